@@ -2,12 +2,11 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
+
+	"github.com/serialgc/serialgc/bench/internal/harness"
 )
 
 // A team is the contestants of which the best one counts.
@@ -65,29 +64,14 @@ func buildContestants(ctx context.Context, scratch string, javas []string) (all 
 }
 
 func buildSerialgc(ctx context.Context, scratch string) (contestant, error) {
-	executable, err := buildGo(ctx, "..", "./cmd/serialgc", filepath.Join(scratch, "serialgc"))
+	executable, err := harness.BuildGo(ctx, "..", "./cmd/serialgc", filepath.Join(scratch, "serialgc"))
 	return contestant{name: "serialgc", team: serialgcTeam, command: []string{executable, "run"}}, err
 }
 
 func buildGoTwins(ctx context.Context, scratch string) ([]contestant, error) {
-	executable, err := buildGo(ctx, ".", "./twins/go", filepath.Join(scratch, "twin"))
+	executable, err := harness.BuildGo(ctx, ".", "./twins/go", filepath.Join(scratch, "twin"))
 	return []contestant{
 		{name: "Go, limit", team: goTeam, about: "`GOGC=off`, and `GOMEMLIMIT` at the heap's size", command: []string{executable}, limited: true},
 		{name: "Go, defaults", team: goTeam, command: []string{executable}},
 	}, err
-}
-
-// buildGo builds a package of the module in moduleDir, and returns the path of
-// the executable.
-func buildGo(ctx context.Context, moduleDir, pkg, executable string) (string, error) {
-	if _, err := os.Stat(filepath.Join(moduleDir, pkg)); errors.Is(err, os.ErrNotExist) {
-		return "", fmt.Errorf("%w; run \"go -C bench run .\" at the top of serialgc's source tree", err)
-	}
-	if runtime.GOOS == "windows" {
-		executable += ".exe"
-	}
-	if _, err := runTool(ctx, "go", "-C", moduleDir, "build", "-o", executable, pkg); err != nil {
-		return "", fmt.Errorf("building %s: %w", pkg, err)
-	}
-	return executable, nil
 }

@@ -1,6 +1,10 @@
 package main
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/serialgc/serialgc/bench/internal/harness"
+)
 
 // A figure is something measured in a run. Its value is its key in JSON.
 type figure string
@@ -45,7 +49,7 @@ func (e *entry) summary() sample {
 			if f == peakMemory {
 				summary[f] = slices.Max(e.values(f))
 			} else {
-				summary[f] = median(e.values(f))
+				summary[f] = harness.Median(e.values(f))
 			}
 		}
 	}
@@ -57,7 +61,7 @@ func (e *entry) summary() sample {
 func best(entries []entry, t team, f figure) *entry {
 	var lowest *entry
 	for i := range entries {
-		if e := &entries[i]; e.team == t && !e.dropped && (lowest == nil || median(e.values(f)) < median(lowest.values(f))) {
+		if e := &entries[i]; e.team == t && !e.dropped && (lowest == nil || harness.Median(e.values(f)) < harness.Median(lowest.values(f))) {
 			lowest = e
 		}
 	}

@@ -15,6 +15,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/serialgc/serialgc/bench/internal/harness"
 )
 
 const (
@@ -55,7 +57,7 @@ func buildJavaTwin(ctx context.Context, scratch, java string) (contestant, error
 	if java, err = filepath.Abs(java); err != nil {
 		return contestant{}, err
 	}
-	banner, err := runTool(ctx, java, "-version")
+	banner, err := harness.RunTool(ctx, java, "-version")
 	if err != nil {
 		return contestant{}, err
 	}
@@ -74,7 +76,7 @@ func buildJavaTwin(ctx context.Context, scratch, java string) (contestant, error
 	}
 	// By default the first "+" of strings builds method handles, at a cost in time and garbage.
 	javac := []string{"-m", "jdk.compiler/com.sun.tools.javac.Main", "-XDstringConcat=inline", "-d", classes}
-	if _, err := runTool(ctx, java, append(javac, sources...)...); err != nil {
+	if _, err := harness.RunTool(ctx, java, append(javac, sources...)...); err != nil {
 		return contestant{}, fmt.Errorf("compiling the twins, which takes a JDK and not a JRE: %w", err)
 	}
 	letters := filepath.Join(classes, "letters")

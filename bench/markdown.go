@@ -5,11 +5,9 @@ import (
 	"strings"
 
 	"github.com/jedib0t/go-pretty/v6/table"
-	"github.com/jedib0t/go-pretty/v6/text"
-)
 
-// absent fills a cell that has no figure.
-const absent = "-"
+	"github.com/serialgc/serialgc/bench/internal/harness"
+)
 
 var figureColumns = []struct {
 	heading  string
@@ -37,32 +35,19 @@ func (r *report) markdown() string {
 	}, "\n\n") + "\n"
 }
 
-// newTable returns a table whose columns after the first textColumns hold numbers.
-func newTable(header table.Row, textColumns int) table.Writer {
-	t := table.NewWriter()
-	t.Style().Markdown.PadContent = true
-	t.AppendHeader(header)
-	var numeric []table.ColumnConfig
-	for column := textColumns; column < len(header); column++ {
-		numeric = append(numeric, table.ColumnConfig{Number: column + 1, Align: text.AlignRight})
-	}
-	t.SetColumnConfigs(numeric)
-	return t
-}
-
 func (r *report) figureTable() string {
 	header := table.Row{"Workload", "Live/heap MB", "Runs on"}
 	textColumns := len(header)
 	for _, column := range figureColumns {
 		header = append(header, column.heading)
 	}
-	t := newTable(header, textColumns)
+	t := harness.NewTable(header, textColumns)
 	for _, w := range r.Workloads {
 		title, sizes := w.title, fmt.Sprintf("%d/%d", w.LiveBytes/megabyte, w.HeapBytes/megabyte)
 		for _, row := range w.Rows {
 			cells := table.Row{title, sizes, row.Name}
 			for _, column := range figureColumns {
-				cell := absent
+				cell := harness.Absent
 				if value, ok := row.Summary[column.figure]; ok {
 					cell = fmt.Sprintf("%.*f", column.decimals, value/column.unit)
 				}
@@ -91,7 +76,7 @@ func (r *report) setupList() string {
 }
 
 func (r *report) ratioTable() string {
-	t := newTable(table.Row{"Workload", "Young vs HotSpot", "Full vs HotSpot", "Wall vs HotSpot", "Wall vs Go"}, 1)
+	t := harness.NewTable(table.Row{"Workload", "Young vs HotSpot", "Full vs HotSpot", "Wall vs HotSpot", "Wall vs Go"}, 1)
 	appendRow := func(title string, c comparisons[*ratio]) {
 		t.AppendRow(table.Row{title, ratioCell(c.YoungVsHotSpot), ratioCell(c.FullVsHotSpot), ratioCell(c.WallVsHotSpot), ratioCell(c.WallVsGo)})
 	}
@@ -104,18 +89,18 @@ func (r *report) ratioTable() string {
 
 func ratioCell(r *ratio) string {
 	if r == nil {
-		return absent
+		return harness.Absent
 	}
 	return fmt.Sprintf("%.2fx (%.2f to %.2f)", r.Median, r.Min, r.Max)
 }
 
 func (r *report) targetTable() string {
 	header := table.Row{"Target", "Goal", "Measured", "Verdict"}
-	t := newTable(header, len(header))
+	t := harness.NewTable(header, len(header))
 	for _, target := range r.Targets {
 		switch {
 		case target.Met == nil:
-			t.AppendRow(table.Row{target.Name, target.Goal, absent, "not measured"})
+			t.AppendRow(table.Row{target.Name, target.Goal, harness.Absent, "not measured"})
 		case *target.Met:
 			t.AppendRow(table.Row{target.Name, target.Goal, target.Measured, "met"})
 		default:

@@ -3,6 +3,8 @@ package main
 import (
 	"math"
 	"slices"
+
+	"github.com/serialgc/serialgc/bench/internal/harness"
 )
 
 // A ratio is a peer's time over ours, so above 1 serialgc is ahead. It is taken
@@ -32,7 +34,7 @@ func newRatio(entries []entry, peers team, f figure) *ratio {
 	if len(ratios) == 0 {
 		return nil
 	}
-	return &ratio{median(ratios), slices.Min(ratios), slices.Max(ratios), peer.name}
+	return &ratio{harness.Median(ratios), slices.Min(ratios), slices.Max(ratios), peer.name}
 }
 
 // geometricMean averages the medians, and each end of the spreads, of the ratios
@@ -51,9 +53,4 @@ func geometricMean(ratios []*ratio) *ratio {
 		return nil
 	}
 	return &ratio{Median: math.Pow(mean.Median, 1/n), Min: math.Pow(mean.Min, 1/n), Max: math.Pow(mean.Max, 1/n)}
-}
-
-func median(values []float64) float64 {
-	sorted := slices.Sorted(slices.Values(values))
-	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }

@@ -8,10 +8,11 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/serialgc/serialgc/bench/internal/harness"
 )
 
 const (
@@ -95,14 +96,9 @@ func chooseWorkloads(ctx context.Context, names []string, quick bool) ([]workloa
 }
 
 // warmGoSource reads a directory of GOROOT, so that the first contestant does
-// not pay for the disk, and returns its path. That is free of links, which index
-// would not follow.
+// not pay for the disk, and returns its path.
 func warmGoSource(ctx context.Context, dir string) (string, error) {
-	goroot, err := exec.CommandContext(ctx, "go", "env", "GOROOT").Output()
-	if err != nil {
-		return "", err
-	}
-	dir, err = filepath.EvalSymlinks(filepath.Join(strings.TrimSpace(string(goroot)), dir))
+	dir, err := harness.GoSource(ctx, dir)
 	if err != nil {
 		return "", err
 	}
