@@ -74,8 +74,8 @@ func (h *Heap) collectFull(cause string, lastResort bool) {
 			h.markAndCompact(e, 0, false)
 		}
 	}
-	h.tight = !h.eden.isEmpty()
-	h.policy.SamplePromotion(h.tenured.used() - e.Before.Tenured.Used)
+	h.tight = h.policy.IsTight(h.eden.used(), h.tenured.used())
+	h.policy.SampleFullCollection(h.tenured.used() - e.Before.Tenured.Used)
 	h.resizeTenured(h.policy.ResizeTenured(h.tenured.used(), h.tenured.capacity()))
 	h.followTenured()
 	h.endPause(e)

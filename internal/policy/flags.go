@@ -4,6 +4,8 @@ package policy
 // Start from [Defaults]. Package flags documents each one and checks its
 // range; this package assumes values within those ranges.
 type Flags struct {
+	Rules Rules // no flag sets it
+
 	// Zero means "not given" for these sizes: [Sizes] then derives them.
 	MaxHeapSize       int64
 	InitialHeapSize   int64

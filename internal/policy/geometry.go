@@ -148,6 +148,14 @@ func (f *Flags) youngSizes(initialHeap, maxHeap int64) (initial, maximum int64, 
 		maximum = max(alignDown(f.MaxNewSize, SpaceAlignment), newSize)
 	}
 
+	if wanted := newSize + alignDown(defaultTenuredSize, SpaceAlignment); f.Rules.beforeJDK23() && wanted > maxHeap {
+		// Older JVMs share out the lack of room between the generations.
+		newSize = max(smallestYoung, alignDown(int64(float64(newSize)*float64(maxHeap)/float64(wanted)), SpaceAlignment))
+		if f.MaxNewSize == 0 {
+			maximum = max(share(maxHeap), newSize)
+		}
+	}
+
 	switch fixed := initialHeap == maxHeap; {
 	case fixed && f.NewSize != 0:
 		return newSize, newSize, warnings
@@ -167,7 +175,10 @@ func (f *Flags) survivorSize(young, youngMax int64) int64 {
 	parts := int64(f.SurvivorRatio) + 2
 	survivor := alignedPart(young, parts)
 	eden, edenMax := young-2*survivor, youngMax-2*alignedPart(youngMax, parts)
-	if eden > edenMax {
+	switch {
+	case eden > edenMax && f.Rules == JDK17:
+		survivor = (young - edenMax) / 2
+	case eden > edenMax:
 		survivor += alignUp(eden-edenMax, 2*SpaceAlignment) / 2
 	}
 	return survivor

@@ -17,7 +17,7 @@ type overhead struct {
 // for, with the time in pauses and the whole time since the full collection before.
 func (p *Policy) OverheadLimitExceeded(paused, elapsed time.Duration, edenUsed, tenuredUsed int64) bool {
 	f, g, o := &p.Flags, &p.Geometry, &p.overhead
-	if !f.UseGCOverheadLimit {
+	if !f.UseGCOverheadLimit || f.Rules != Ours {
 		return false
 	}
 	o.timeShare.add(100*float32(paused)/float32(max(elapsed, paused, 1)), f.AdaptiveSizePolicyWeight)

@@ -1,7 +1,7 @@
 // Package policy makes the collector's decisions: how large each space is,
 // when an object is promoted, whether a young collection is safe, and how the
 // generations grow and shrink. The rules are those of JDK 25's Serial
-// collector.
+// collector, or on request those of an older one: see [Rules].
 //
 // Invariant: a decision depends only on its arguments and on the Policy value.
 // Nothing here touches a heap, a clock or a file, so replaying a log through

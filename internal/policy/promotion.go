@@ -22,8 +22,7 @@ func (a *paddedAverage) add(x float32, minWeight int) {
 }
 
 // SamplePromotion records by how much a collection raised Tenured's use; a
-// fall counts as zero. Call it after each successful young collection and
-// after each full one.
+// fall counts as zero. Call it after each successful young collection.
 func (p *Policy) SamplePromotion(bytes int64) {
 	p.promotion.add(float32(max(bytes, 0)), p.Flags.AdaptiveSizePolicyWeight)
 }

@@ -1,0 +1,110 @@
+package tune
+
+import (
+	"time"
+
+	"github.com/serialgc/serialgc/gclog"
+)
+
+// Times in this file are nanoseconds.
+
+// A scavenge is the work of one young collection, in bytes.
+type scavenge struct {
+	kept, promoted float64
+	fresh          float64 // copied into memory that nothing had touched
+	tenured        float64 // whose cards are searched
+	allocated      float64 // since the last: stores, and so dirty cards, come with it
+}
+
+// weights says what each kind of work costs beside a byte kept in a survivor space.
+type weights struct {
+	promoted, fresh, tenured, allocated float64
+	fixed                               float64 // the most that an empty young pause takes
+	perByte                             float64 // the cost of a kept byte, for a log that shows none
+	full                                float64 // of a live byte in a full collection, likewise
+	garbage                             float64 // of a dead byte in a full collection, beside a live one
+}
+
+func (w *weights) of(s scavenge) float64 {
+	return s.kept + w.promoted*s.promoted + w.fresh*s.fresh + w.tenured*s.tenured + w.allocated*s.allocated
+}
+
+// A frontier follows how much of the heap a collection has ever written to.
+type frontier struct {
+	survivors [2]float64
+	tenured   float64
+}
+
+// advance returns the bytes that a young collection is the first to touch.
+func (f *frontier) advance(kept, tenuredBefore, tenuredAfter float64) float64 {
+	fresh := max(kept-f.survivors[0], 0) + max(tenuredAfter-max(f.tenured, tenuredBefore), 0)
+	f.survivors = [2]float64{f.survivors[1], max(f.survivors[0], kept)}
+	f.tenured = max(f.tenured, tenuredAfter)
+	return fresh
+}
+
+// costs are the prices of collecting, as one run paid them.
+type costs struct {
+	*weights
+	fixed        float64
+	young        []float64 // for a weighted byte, near each step
+	full         float64   // for a weighted byte
+	fullMeasured bool
+}
+
+func costsOf(run *Run) *costs {
+	c := &costs{weights: &k.jvm, young: make([]float64, len(run.steps))}
+	if run.Ours {
+		c.weights = &k.ours
+	}
+	c.fixed = c.weights.fixed
+	var touched frontier
+	if run.midway {
+		touched = frontier{[2]float64{1 << 62, 1 << 62}, 1 << 62}
+	}
+	var work, pauses []float64
+	var fullWork, fullPauses float64
+	for i := range run.steps {
+		s := &run.steps[i]
+		switch before, after := float64(s.before.tenured.Used), float64(s.after.tenured.Used); {
+		case s.scavenged():
+			kept := float64(s.after.from.Used)
+			work = append(work, c.of(scavenge{kept, s.promoted(), touched.advance(kept, before, after), before, s.allocated}))
+			pauses = append(pauses, float64(s.pause))
+			c.fixed = min(c.fixed, float64(s.pause)/2)
+		case s.kind == gclog.Full:
+			touched.tenured = max(touched.tenured, before, after)
+			fullWork += c.fullWork(float64(s.after.used()), float64(s.before.used()))
+			fullPauses += float64(s.pause)
+		}
+	}
+	price := func(from, to int) float64 {
+		from, to = max(from, 0), min(to, len(work))
+		if bytes := sum(work[from:to]); bytes > 0 {
+			return (sum(pauses[from:to]) - c.fixed*float64(to-from)) / bytes
+		}
+		return c.perByte
+	}
+	overall := price(0, len(work))
+	if c.full, c.fullMeasured = overall*c.weights.full, fullWork > 0; c.fullMeasured {
+		if c.full = fullPauses / fullWork; len(work) == 0 {
+			overall = c.full / c.weights.full
+		}
+	}
+	// The price follows the program's phases. Neighbours even out the noise of single pauses.
+	const neighbours = 2
+	n := 0
+	for i := range run.steps {
+		if c.young[i] = overall; len(work) > 0 {
+			c.young[i] = price(n-neighbours, n+neighbours+1)
+		}
+		if run.steps[i].scavenged() {
+			n++
+		}
+	}
+	return c
+}
+
+func (c *costs) fullWork(live, used float64) float64 { return live + c.garbage*max(used-live, 0) }
+
+func duration(nanoseconds float64) time.Duration { return time.Duration(min(nanoseconds, 1<<62)) }

@@ -1,0 +1,90 @@
+package tune
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/serialgc/serialgc/internal/policy"
+)
+
+// A Doubt is something that the logs cannot tell, and that matters to a prediction.
+type Doubt struct {
+	What   string
+	Settle []string // the flags of a run that would tell, if one would
+}
+
+const detailedLog = "-Xlog:gc*,gc+age=trace:file=gc.log"
+
+func (m *Model) doubts(f *policy.Flags, p *Prediction) []Doubt {
+	var doubts []Doubt
+	add := func(what string, settle []string) {
+		if settle != nil {
+			settle = append(slices.Clone(settle), detailedLog)
+		}
+		doubts = append(doubts, Doubt{what, settle})
+	}
+	first := m.profiles[0]
+	run, live := first.run, m.peakLive()
+	every := func(holds func(*profile) bool) bool {
+		return !slices.ContainsFunc(m.profiles, func(p *profile) bool { return !holds(p) })
+	}
+
+	switch {
+	case run.OutOfMemory:
+		add("The run ran out of memory, so the log does not show how much the rest of it needs.",
+			setting{2 * run.Geometry.MaxHeap, 2 * run.Geometry.MaxHeap, 0, 0, 0, run.MaxThreshold}.within(policy.HeapLimit).spell())
+	case live.high > 1.2*live.low && (p.High.Full > len(first.forced) || p.OutOfMemory != NoRisk):
+		why := "Too few full collections measure the live set"
+		if every(func(p *profile) bool { return p.run.Figures.Full == 0 }) {
+			why = "No full collection measures the live set"
+		}
+		add(fmt.Sprintf("%s, whose peak may be anywhere from %s to %s.", why, size(live.low), size(live.high)), m.liveSetProbe().spell())
+	}
+	switch {
+	case every(func(p *profile) bool { return p.run.coarse }):
+		add("The log gives only totals, so the sizes of the generations and what survives are guesses.", run.Flags)
+	case every(func(p *profile) bool { return p.survival.seen < 0.5 }):
+		heap := wholeHeap(max(float64(run.Geometry.MaxHeap), 3*live.high))
+		young := min(heap/3, wholeMegabytes(run.clock()/20))
+		add("Too few young collections show how much survives.", setting{heap, heap, young, 0, 0, 15}.within(policy.HeapLimit).spell())
+	case every(func(p *profile) bool { return p.survival.overflow > 0.6 }) && p.Geometry.Young() > run.Geometry.Young()*5/4 ||
+		every(func(p *profile) bool { return p.survival.overflow > 0.6 }) && p.Geometry.Survivor > run.Geometry.Survivor*5/4:
+		eden := run.steps[len(run.steps)-1].before.eden.Capacity
+		heap := wholeHeap(float64(run.Geometry.TenuredMax + 3*eden))
+		add("Most survivors went straight to Tenured, so the log does not show how soon they die.",
+			setting{heap, heap, wholeMegabytes(float64(3 * eden)), 0, 1, 15}.within(policy.HeapLimit).spell())
+	case every(func(p *profile) bool { return !p.run.hasAges }) && f.MaxTenuringThreshold != run.MaxThreshold && run.MaxThreshold > 0:
+		add("The log has no age tables, so how soon survivors die is inferred.", run.Flags)
+	}
+	if !m.models(f) {
+		add("Pretenuring and the stress modes act on single objects, which a log does not show. The prediction leaves them out.", nil)
+	}
+	return doubts
+}
+
+// liveSetProbe returns a setting that causes full collections throughout the run,
+// with no risk to it: Tenured is too small for what is promoted, and eden has room
+// for whatever does not fit.
+func (m *Model) liveSetProbe() setting {
+	live := m.peakLive()
+	heap := wholeHeap(max(2*live.high, live.high+m.profiles[0].run.clock()/40))
+	return setting{heap, heap, heap - wholeMegabytes(live.low), 0, 30, 0}.within(policy.HeapLimit)
+}
+
+// within shrinks a setting of a fixed heap to the given size, if it is larger.
+func (s setting) within(heap int64) setting {
+	if s.maxHeap > heap {
+		s.young = int64(float64(s.young)*float64(heap)/float64(s.maxHeap)) >> 20 << 20
+		s.initialHeap, s.maxHeap = heap, heap
+	}
+	return s
+}
+
+func wholeMegabytes(bytes float64) int64 { return max(int64(bytes+1<<19)>>20, 1) << 20 }
+
+// wholeHeap rounds up to a size that a heap can have, and that every JVM starts in.
+func wholeHeap(bytes float64) int64 { return max((int64(bytes)+1<<21-1)>>21, 2) << 21 }
+
+func size(bytes float64) string { return humanize.IBytes(uint64(bytes)) }

@@ -1,0 +1,307 @@
+package tune
+
+import (
+	"slices"
+
+	"github.com/serialgc/serialgc/gclog"
+	"github.com/serialgc/serialgc/internal/policy"
+)
+
+// An outcome is what one replay came to. Times are nanoseconds.
+type outcome struct {
+	young, full           float64
+	youngPause, fullPause float64
+	longest               float64
+	peak                  float64 // committed
+	// owed is the part of a full collection that Tenured's garbage at the end has run up.
+	owed        float64
+	outOfMemory bool
+}
+
+func (o *outcome) pause() float64 { return o.youngPause + o.fullPause }
+
+// mostReplayed is about how many collections a replay works out. Where there are
+// more, each stands for several in a row.
+const mostReplayed = 1000
+
+// A replay is a heap reduced to its sizes. It climbs the allocation ladder as the
+// real one does, and leaves every decision to the policy.
+type replay struct {
+	*program
+	outcome
+	policy policy.Policy
+	now    moment
+
+	eden, survivor, committed int64 // capacities; the last is Tenured's
+	edenUsed, tenuredUsed     float64
+	leftover                  float64  // what the last full collection left in eden
+	emptied                   moment   // when eden was last collected
+	survivors                 []cohort // youngest last
+	inSurvivor                float64
+	tight                     bool
+	fulls                     int
+	touched                   frontier
+	lastFull                  struct{ clock, paused float64 }
+}
+
+func (g *program) replay(f *policy.Flags, geometry policy.Geometry) outcome {
+	r := replay{program: g, policy: policy.New(*f, geometry), now: g.at(0),
+		eden: geometry.Eden, survivor: geometry.Survivor, committed: geometry.Tenured}
+	r.emptied, r.tenuredUsed = r.now, r.now.live
+	if g.run.midway {
+		r.warmUp()
+	}
+	r.notePeak()
+	forced, end := g.forced, g.run.clock()
+	stride, pace := end/mostReplayed, 0.0
+	for !r.outOfMemory {
+		room := r.room()
+		if len(forced) > 0 && forced[0].clock <= r.now.clock+room {
+			r.allocate(max(forced[0].clock-r.now.clock, 0))
+			if forced[0].kind == gclog.Young {
+				r.collectYoung()
+			} else if forced[0].cause != explicit || !f.DisableExplicitGC {
+				r.collectFull(r.committed, false)
+			}
+			forced = forced[1:]
+			continue
+		}
+		if r.now.clock+room >= end {
+			break
+		}
+		before, tenuredBefore := r.outcome, r.tenuredUsed
+		r.allocate(room)
+		r.collectForRoom()
+
+		if pace == 0 {
+			pace = room
+		}
+		pace = mix(pace, room, 0.25)
+		if limit := end; pace < stride/2 && !r.outOfMemory {
+			if len(forced) > 0 {
+				limit = forced[0].clock
+			}
+			r.repeat(&before, r.tenuredUsed-tenuredBefore, room, min(stride/pace-1, (limit-r.now.clock)/room-1))
+		}
+	}
+	if free := float64(geometry.TenuredMax) - r.now.live; free > 0 {
+		r.owed = min(max(r.tenuredUsed+r.inSurvivor-r.now.live, 0)/free, 1) * r.fullPrice * r.costs.fullWork(r.now.live, r.now.live+free)
+	}
+	return r.outcome
+}
+
+// warmUp starts a heap that has been running, with Tenured as far towards its next
+// full collection as the log's was.
+func (r *replay) warmUp() {
+	logged := float64(r.run.steps[0].before.tenured.Capacity)
+	r.committed = r.policy.GrowTenured(r.committed, max(int64(r.now.live)-r.committed, 0))
+	r.collectFull(r.committed, false)
+	r.outcome = outcome{outOfMemory: r.outOfMemory}
+	r.tenuredUsed = mix(r.tenuredUsed, float64(r.committed), min((r.run.preload-r.now.live)/max(logged-r.now.live, 1), 1))
+	r.touched = frontier{[2]float64{1 << 62, 1 << 62}, 1 << 62}
+}
+
+// edenRoom returns what can be allocated before a request no longer fits eden.
+func (r *replay) edenRoom() float64 {
+	free := max(float64(r.eden)-r.edenUsed, 0)
+	return free - min(r.waste, free*k.mostWaste)
+}
+
+// room returns what can be allocated before the next collection.
+func (r *replay) room() float64 {
+	room := r.edenRoom()
+	if r.tight {
+		room += max(float64(r.committed)-r.tenuredUsed, 0)
+		if r.policy.AllocatesInSurvivor() {
+			room += max(float64(r.survivor)-max(r.edenUsed-float64(r.eden), 0), 0)
+		}
+	}
+	return room
+}
+
+func (r *replay) allocate(bytes float64) {
+	inTenured := 0.0
+	if r.tight {
+		inTenured = min(max(bytes-r.edenRoom(), 0), max(float64(r.committed)-r.tenuredUsed, 0))
+	}
+	r.edenUsed += bytes - inTenured
+	r.tenuredUsed += inTenured
+	r.now = r.at(r.now.clock + bytes)
+}
+
+// collectForRoom is the ladder of a request that found no room.
+func (r *replay) collectForRoom() {
+	r.collectYoung()
+	// With less room than this, some request will not fit.
+	least := max(k.leastRoom*float64(r.policy.Geometry.MaxHeap), 4<<10)
+	stuck := func() bool {
+		if r.leftover > 0 && r.room() < least {
+			r.committed = r.policy.GrowTenured(r.committed, int64(least))
+			r.tight = true
+		}
+		return r.leftover > 0 && r.room() < least
+	}
+	if stuck() {
+		r.collectFull(r.committed, true)
+		r.outOfMemory = r.outOfMemory || stuck()
+	}
+}
+
+func (r *replay) collectYoung() {
+	committed := r.committed
+	if !r.policy.PromotionIsSafe(int64(r.edenUsed+r.inSurvivor), int64(r.tenuredUsed)) {
+		if r.policy.LogsRefusedYoung(r.tight) {
+			r.young++
+		}
+		r.collectFull(committed, false)
+		return
+	}
+	work, fits := r.scavenge()
+	pause := r.costs.fixed + r.now.price*r.costs.of(work)
+	r.young, r.youngPause, r.longest = r.young+1, r.youngPause+pause, max(r.longest, pause)
+	if fits {
+		r.tight = false
+		r.policy.SamplePromotion(int64(work.promoted))
+	}
+	if r.notePeak(); !fits || r.policy.FullFollowsYoung(committed, r.committed, int64(r.tenuredUsed)) {
+		r.collectFull(committed, false)
+	} else if r.inSurvivor == 0 {
+		r.followTenured()
+	}
+}
+
+// scavenge empties eden, and says whether all that it promoted found room.
+func (r *replay) scavenge() (work scavenge, fits bool) {
+	now := r.now
+	work = scavenge{tenured: r.tenuredUsed, allocated: now.clock - r.emptied.clock}
+	// Where in a long stretch a collection falls is chance, so take the mean of it.
+	if extra := work.allocated - now.unit; extra > now.unit/2 {
+		now.brief = (now.briefToDate - r.at(now.clock-extra).briefToDate) / extra
+	}
+	fresh := cohortBetween(&r.emptied, &now)
+	fresh.kept += r.leftover
+	r.survivors = append(r.survivors, fresh)
+
+	var alive [policy.MaxAge + 2]float64
+	var all, staying float64
+	threshold := min(r.policy.Threshold(), policy.MaxAge)
+	for i := range r.survivors {
+		alive[i] = r.alive(&r.survivors[i], &now)
+		if all += alive[i]; r.survivors[i].age < threshold {
+			staying += alive[i]
+		}
+	}
+	// Which objects spill depends on the order of the trace, not on their age.
+	work.kept = min(staying, float64(r.survivor))
+	stays := work.kept / max(staying, 1)
+	work.promoted = all - work.kept
+
+	var ages policy.AgeTable
+	for i := range r.survivors {
+		c := &r.survivors[i]
+		if c.share *= stays; c.age >= threshold {
+			c.share = 0
+			continue
+		}
+		c.age++
+		ages[c.age] = int64(alive[i] * stays)
+	}
+	r.survivors = slices.DeleteFunc(r.survivors, func(c cohort) bool { return c.share < 1e-3 })
+
+	free := float64(r.policy.Geometry.TenuredMax) - r.tenuredUsed
+	fits = work.promoted <= free
+	work.promoted = min(work.promoted, max(free, 0))
+	work.fresh = r.touched.advance(work.kept, r.tenuredUsed, r.tenuredUsed+work.promoted)
+	r.promote(work.promoted)
+	if r.inSurvivor = work.kept; fits {
+		r.edenUsed, r.leftover, r.emptied = 0, 0, r.now
+		r.policy.AdaptThreshold(&ages, r.survivor)
+	}
+	return work, fits
+}
+
+func (r *replay) promote(bytes float64) {
+	if r.tenuredUsed += bytes; int64(r.tenuredUsed) > r.committed {
+		r.committed = r.policy.GrowTenured(r.committed, int64(r.tenuredUsed)-r.committed)
+	}
+}
+
+// collectFull takes Tenured's committed size before the young collection that led to it.
+func (r *replay) collectFull(beforeYoung int64, lastResort bool) {
+	r.fulls++
+	live, tenuredBefore := r.now.live, r.tenuredUsed
+	used := r.tenuredUsed + r.inSurvivor + r.edenUsed
+	fresh := cohortBetween(&r.emptied, &r.now)
+	young := min(r.inSurvivor+r.leftover+r.alive(&fresh, &r.now), live)
+	dead := min(k.deadFill*float64(r.policy.DeadSpace(r.fulls, r.committed, lastResort)), max(r.tenuredUsed-(live-young), 0))
+
+	pause := r.costs.fixed + r.fullPrice*r.costs.fullWork(live+dead, used)
+	r.full, r.fullPause, r.longest = r.full+1, r.fullPause+pause, max(r.longest, pause)
+
+	if r.policy.Flags.KeepYoungOnFullGC && !lastResort && live+dead <= float64(r.policy.Geometry.TenuredMax) {
+		r.tenuredUsed = live + dead - young
+		r.scavenge()
+	} else {
+		// Tenured does not grow during compaction, so what does not fit stays in eden.
+		r.tenuredUsed = min(live+dead, float64(r.committed))
+		r.leftover = live + dead - r.tenuredUsed
+		r.edenUsed, r.inSurvivor, r.survivors, r.emptied = r.leftover, 0, r.survivors[:0], r.now
+	}
+	r.touched.tenured = max(r.touched.tenured, tenuredBefore, r.tenuredUsed)
+	r.policy.SampleFullCollection(int64(r.tenuredUsed - tenuredBefore))
+	inUse := int64(r.tenuredUsed)
+	r.committed = r.policy.UndoGrowth(inUse, beforeYoung, r.policy.ResizeTenured(inUse, r.committed))
+	if r.inSurvivor == 0 {
+		r.followTenured()
+	}
+	r.tight = r.policy.IsTight(int64(r.edenUsed), inUse)
+	r.notePeak()
+
+	paused := r.pause() - r.lastFull.paused
+	elapsed := paused + (r.now.clock-r.lastFull.clock)*r.timePerByte
+	r.lastFull.clock, r.lastFull.paused = r.now.clock, r.pause()
+	r.outOfMemory = r.outOfMemory || r.policy.OverheadLimitExceeded(duration(paused), duration(elapsed), int64(r.edenUsed), inUse)
+}
+
+func (r *replay) followTenured() {
+	if eden, survivor, changed := r.policy.ResizeYoung(r.committed, r.eden+2*r.survivor, int64(r.edenUsed), 1); changed {
+		r.eden, r.survivor = eden, survivor
+	}
+}
+
+func (r *replay) notePeak() { r.peak = max(r.peak, float64(r.eden+2*r.survivor+r.committed)) }
+
+// repeat counts the last collection again, up to the given number of times, and
+// moves the clock on by its length for each. It stops short of anything that the
+// policy would do differently.
+func (r *replay) repeat(before *outcome, promoted, length, times float64) {
+	switch {
+	case r.full > before.full && r.young-before.young > 0 && r.leftover == 0 || r.full > before.full && !r.tight:
+		return
+	case r.full > before.full:
+		promoted = 0
+	case promoted > 0:
+		limit := r.policy.Geometry.TenuredMax
+		if r.policy.FullFollowsYoung(r.committed, limit+1, 0) {
+			limit = r.committed
+		}
+		times = min(times, (float64(limit-r.policy.PaddedPromotion())-r.tenuredUsed)/promoted-1)
+	}
+	if times = float64(int64(times)); times <= 0 {
+		return
+	}
+	again := func(figure *float64, before float64) { *figure += times * (*figure - before) }
+	again(&r.young, before.young)
+	again(&r.full, before.full)
+	again(&r.youngPause, before.youngPause)
+	again(&r.fullPause, before.fullPause)
+	r.promote(times * promoted)
+	r.touched.tenured = max(r.touched.tenured, r.tenuredUsed)
+	r.notePeak()
+	for i := range r.survivors {
+		r.survivors[i].from += times * length
+		r.survivors[i].to += times * length
+	}
+	r.now = r.at(r.now.clock + times*length)
+	r.emptied, r.lastFull.clock, r.lastFull.paused = r.now, r.now.clock, r.pause()
+}

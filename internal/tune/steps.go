@@ -1,0 +1,209 @@
+package tune
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/serialgc/serialgc/gclog"
+	"github.com/serialgc/serialgc/internal/policy"
+)
+
+// A step is a stretch of allocation and the collection, or the exit, that ends it.
+type step struct {
+	*record
+	clock     float64 // bytes allocated by its end
+	allocated float64
+	direct    float64 // the part of that which went straight to Tenured, as large objects do
+}
+
+// scavenged says whether the step shows what survived a young collection.
+func (s *step) scavenged() bool {
+	return s.kind == gclog.Young && !s.failed && s.after.eden.Used < s.before.eden.Used/2+1
+}
+
+func (s *step) promoted() float64 { return float64(max(s.after.tenured.Used-s.before.tenured.Used, 0)) }
+
+const (
+	// A JVM loads about 1 MB of archived objects into Tenured as it starts.
+	mostPreloaded = 2 << 20
+	// Old logs do not number their collections, so a late first one marks a rotated file.
+	longestStartup = time.Minute
+)
+
+// run interprets the recording.
+func (c *recording) run(name string) (*Run, error) {
+	run := &Run{
+		Name: name, Figures: c.figures, Finished: c.finished, Elapsed: c.last, memory: c.header.Memory,
+		Ours:   strings.HasPrefix(c.header.Version, "serialgc"),
+		midway: c.firstID > 0 || c.first > longestStartup && c.records[0].before.tenured.Used > mostPreloaded,
+		coarse: !slices.ContainsFunc(c.records, func(r record) bool { return r.kind != gclog.Exit && r.has(gclog.FactGenerations) }),
+	}
+	records := slices.Clone(c.records)
+	if run.coarse = run.coarse && records[0].kind != gclog.Exit; run.coarse {
+		records = guessGenerations(records)
+	}
+	// Up to JDK 21, a young collection that leads into a full one has only totals,
+	// and the full one reports the state before both.
+	records = slices.DeleteFunc(records, func(r record) bool { return !r.has(gclog.FactGenerations) })
+	splitYoung(records)
+
+	last := spaces{tenured: records[0].before.tenured}
+	if run.midway {
+		run.Elapsed -= c.first
+		last.from = records[0].before.from
+	} else {
+		last.tenured.Used = min(last.tenured.Used, mostPreloaded)
+	}
+	run.preload = float64(last.used())
+	run.steps = make([]step, len(records))
+	clock := 0.0
+	for i := range records {
+		r := &records[i]
+		s := step{record: r, allocated: float64(max(r.before.used()-last.used(), 0))}
+		if last.eden.Used == 0 { // or else the heap is tight, and small objects go there too
+			s.direct = min(float64(max(r.before.tenured.Used-last.tenured.Used, 0)), s.allocated)
+		}
+		clock += s.allocated
+		s.clock = clock
+		run.steps[i], last = s, r.after
+		run.hasAges = run.hasAges || len(r.ages) > 0
+		run.Figures.PeakCommitted = max(run.Figures.PeakCommitted, r.before.committed(), r.after.committed())
+	}
+	if err := run.inferFlags(&c.header, c.rules()); err != nil {
+		return nil, err
+	}
+	run.OutOfMemory = run.endsFull()
+	return run, nil
+}
+
+// rules goes by the log's version or, lacking that, by how it reports a full collection.
+func (c *recording) rules() policy.Rules {
+	version := strings.TrimPrefix(c.header.Version, "1.")
+	digits := version[:len(version)-len(strings.TrimLeft(version, "0123456789"))]
+	if release, err := strconv.Atoi(digits); err == nil {
+		return policy.RulesOfJDK(release)
+	}
+	if strings.HasPrefix(version, "serialgc") {
+		return policy.Ours
+	}
+	for i := 1; i < len(c.records); i++ {
+		r, before := &c.records[i], &c.records[i-1]
+		if r.kind == gclog.Full && r.cause == forRoom {
+			if before.kind == gclog.Young && r.before.used() <= before.after.used()+1<<20 {
+				break
+			}
+			return policy.JDK25
+		}
+	}
+	return policy.JDK17
+}
+
+// endsFull says whether the last collections are those that precede running out
+// of memory: full ones in a row that left next to no room.
+func (r *Run) endsFull() bool {
+	const lookBack = 6
+	room := float64(r.Geometry.MaxHeap - r.Geometry.YoungMax + r.steps[len(r.steps)-1].after.eden.Capacity)
+	for i := len(r.steps) - 1; i > max(0, len(r.steps)-1-lookBack); i-- {
+		s, before := &r.steps[i], &r.steps[i-1]
+		if s.kind != gclog.Full || before.kind != gclog.Full || s.cause != forRoom {
+			continue
+		}
+		next := 0.0
+		if i+1 < len(r.steps) {
+			next = r.steps[i+1].allocated
+		}
+		if used := float64(s.after.used()); used > 0.98*room && r.clock()-s.clock < 0.02*room ||
+			used > 0.8*room && s.allocated == 0 && next < 0.01*room {
+			return true
+		}
+	}
+	return false
+}
+
+// clock returns the bytes that the run allocated.
+func (r *Run) clock() float64 { return r.steps[len(r.steps)-1].clock }
+
+// splitYoung tells eden from the survivors where the log sums them, as before JDK 17.
+func splitYoung(records []record) {
+	var held, survivor int64
+	for i := range records {
+		r := &records[i]
+		if r.has(gclog.FactSurvivors) {
+			held = r.after.from.Used
+			continue
+		}
+		if r.desiredSurvivor > 0 {
+			survivor = 2 * r.desiredSurvivor
+		}
+		split := func(s *spaces, inFrom int64) {
+			size := survivor
+			if size == 0 || size > s.eden.Capacity/2 || r.kind == gclog.Full && s.eden.Capacity != r.before.eden.Capacity {
+				size = s.eden.Capacity / 9 / policy.SpaceAlignment * policy.SpaceAlignment
+			}
+			s.from = gclog.Space{Used: min(inFrom, s.eden.Used), Capacity: size}
+			s.eden.Used -= s.from.Used
+			s.eden.Capacity -= size
+		}
+		split(&r.before, held)
+		if held = 0; r.kind == gclog.Young && !r.failed && r.after.eden.Used <= r.after.eden.Capacity/2 {
+			held = r.after.eden.Used
+		}
+		split(&r.after, held)
+	}
+}
+
+// guessGenerations divides the totals of a log without detail. Eden is as large as
+// what is allocated between young collections, and Tenured never shrinks but in a
+// full one, so whatever the heap is to lose before then is in a survivor space.
+func guessGenerations(records []record) []record {
+	records = slices.DeleteFunc(records, func(r record) bool {
+		return r.kind == gclog.Exit || r.kind == gclog.Young && r.after.used() >= r.before.used() && r.before.used() > r.before.committed()/2
+	})
+	if len(records) == 0 {
+		return []record{{kind: gclog.Exit}}
+	}
+	var shares []float64
+	for i := range records {
+		if r := &records[i]; i > 0 && r.kind == gclog.Young && r.cause == forRoom && r.before.committed() > 0 {
+			shares = append(shares, float64(r.before.used()-records[i-1].after.used())/float64(r.before.committed()))
+		}
+	}
+	edenShare := 8.0 / 29 // by default
+	if len(shares) > 0 {
+		if mean := sum(shares) / float64(len(shares)); mean < 0.9*edenShare || mean > 1.1*edenShare {
+			edenShare = min(max(mean, 0.001), 0.85)
+		}
+	}
+	divide := func(total gclog.Space, inTenured, inFrom int64) spaces {
+		eden := int64(float64(total.Capacity) * edenShare)
+		return spaces{
+			gclog.Space{Used: max(total.Used-inTenured-inFrom, 0), Capacity: eden},
+			gclog.Space{Used: inFrom, Capacity: eden / 8},
+			gclog.Space{Used: inTenured, Capacity: total.Capacity - eden - eden/8},
+		}
+	}
+	floor := int64(1) << 62
+	for i := len(records) - 1; i >= 0; i-- {
+		r := &records[i]
+		total := r.after.tenured
+		if r.missing &^= gclog.FactGenerations | gclog.FactSurvivors; r.kind == gclog.Full {
+			r.after, floor = divide(total, min(total.Used, divide(total, 0, 0).tenured.Capacity), 0), 1<<62
+			continue
+		}
+		floor = min(floor, total.Used)
+		survivor := divide(total, 0, 0).from.Capacity
+		inFrom := min(total.Used-floor+min(survivor/2, floor/4), survivor)
+		r.after = divide(total, total.Used-inFrom, inFrom)
+	}
+	var last spaces
+	for i := range records {
+		r := &records[i]
+		if i == 0 {
+			last.tenured.Used = max(r.before.used()-r.after.eden.Capacity, 0)
+		}
+		r.before, last = divide(r.before.tenured, last.tenured.Used, last.from.Used), r.after
+	}
+	return records
+}
