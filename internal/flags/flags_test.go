@@ -65,6 +65,13 @@ func TestGeometryMatchesTheJVM(t *testing.T) {
 		if want := strings.Join(row[1:7], " "); got != want {
 			t.Errorf("%s: got %s, want %s", row[0], got, want)
 		}
+
+		r.Flags.Rules = policy.JDK17
+		g, _, err = policy.Sizes(r.Flags, eightGB())
+		got = fmt.Sprintf("%d,%d,%d,%d,%d", g.Eden>>10, g.Survivor>>10, g.Tenured>>10, g.YoungMax>>10, g.TenuredMax>>10)
+		if want := strings.Replace(row[7], "same", strings.Join(row[1:6], ","), 1); want != "fails" && (err != nil || got != want) {
+			t.Errorf("%s on JDK 17: got %s and %v, want %s", row[0], got, err, want)
+		}
 	}
 }
 
@@ -244,7 +251,7 @@ func TestEveryFlagDescribesItself(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", name, got, want)
 		}
 	}
-	if fields := reflect.TypeFor[policy.Flags]().NumField(); fields != len(policyFields.fields) {
+	if fields := reflect.TypeFor[policy.Flags]().NumField() - 1; fields != len(policyFields.fields) { // less Rules
 		t.Errorf("policy.Flags has %d fields for %d flags", fields, len(policyFields.fields))
 	}
 }
