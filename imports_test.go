@@ -16,8 +16,9 @@ import (
 // layers below its own. A name that ends in a slash stands for a whole tree.
 var layers = [][]string{
 	{"cmd/", "examples/", "bench/"},
-	{"internal/report/page", "internal/report/screen"},
-	{"profile", "metrics/", "internal/workload", "internal/report", "internal/tune", "internal/jvmtest", "internal/mutate"},
+	{"internal/report/page", "internal/report/screen", "internal/tune/trial"},
+	{"profile", "metrics/", "internal/workload", "internal/report", "internal/jvmtest", "internal/mutate"},
+	{"internal/tune"},
 	{"gclog/parse"},
 	{"collections", "serialgctest"},
 	{"."},
