@@ -100,10 +100,10 @@ func TestPageWorksInChromium(t *testing.T) {
 		page          *Page
 		literals      int
 	}{
-		{"one log on a desktop", "light", 1280, 8, pageOf(t, detailedLog), 0},
-		{"unlike logs on a phone", "dark", 360, 14, pageOf(t, detailedLog, plainLog+plainLog, undecoratedLog), 0},
-		{"hostile text", "light", 360, 8, withText(pageOf(t, detailedLog), hostile), 6},
-		{"hostile text in a comparison", "dark", 1280, 11, withText(pageOf(t, detailedLog, plainLog), hostile), 30},
+		{"one log on a desktop", "light", 1280, 9, pageOf(t, detailedLog), 0},
+		{"unlike logs on a phone", "dark", 360, 17, pageOf(t, detailedLog, plainLog+plainLog, undecoratedLog), 0},
+		{"hostile text", "light", 360, 9, withText(pageOf(t, detailedLog), hostile), 6},
+		{"hostile text in a comparison", "dark", 1280, 13, withText(pageOf(t, detailedLog, plainLog), hostile), 32},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			tab, troubles := visit(t, browser, tc.page, tc.width, tc.scheme)

@@ -37,6 +37,8 @@ type chart struct {
 	Columns  []int     `json:"columns,omitempty"`  // the first collection of each
 	Ages     [][]int64 `json:"ages,omitempty"`     // bytes, by column and by age from 1
 	Survival []float64 `json:"survival,omitempty"` // percent, by age from 1
+
+	Forecast *forecast `json:"forecast,omitempty"`
 }
 
 type point [2]float64
@@ -73,6 +75,7 @@ var rows = []struct {
 	{"Tenured", "Only a full collection frees it. If each leaves more than the last, live data is growing.", func(r *recorder) panel { return r.partPanel(tenured) }},
 	{"Ages", "What the survivor space holds, by the number of young collections survived.", (*recorder).agesPanel},
 	{"Survival curve", "The share of allocated bytes that reach each age. Where it is flat, copying objects again frees nothing.", (*recorder).survivalPanel},
+	{"Other sizes", "The total pause predicted for a heap of fixed size (-Xms and -Xmx), by the young generation's share of it (-Xmn).", func(r *recorder) panel { return r.forecast }},
 }
 
 func (r *recorder) timeline() (*timeline, *axis) {

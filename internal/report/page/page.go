@@ -14,6 +14,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/serialgc/serialgc/gclog"
 	"github.com/serialgc/serialgc/gclog/parse"
 	"github.com/serialgc/serialgc/internal/report"
 )
@@ -53,10 +54,15 @@ func Read(logs []*parse.Log) (*Page, error) {
 	p := new(Page)
 	for _, log := range logs {
 		r := newRecorder(bucketsFor(len(logs)))
-		summary, err := report.Analyze(log, r.add)
+		var h history // large, so only one is kept at a time
+		summary, err := report.Analyze(log, func(e *gclog.Event) {
+			r.add(e)
+			h.add(e)
+		})
 		if err != nil {
 			return nil, err
 		}
+		r.forecast = h.forecastPanel(log.Name())
 		p.Summaries = append(p.Summaries, summary)
 		p.recorders = append(p.recorders, r)
 	}

@@ -60,6 +60,11 @@
     };
   }
 
+  const colorScale = () => ({
+    orient: "horizontal", right: 0, top: 0, padding: 2, itemWidth: 10, itemHeight: 90,
+    inRange: { color: [color("cold"), color("young"), color("hot")] }, textStyle: { color: color("muted") },
+  });
+
   // Each function takes a chart, and all the charts of its row.
   const drawings = {
     pauses(chart, row) {
@@ -137,11 +142,7 @@
           axisLabel: { interval: Math.floor(oldest / 11) },
         }),
         legend: { show: false },
-        visualMap: {
-          min: 0, max: Math.sqrt(most), text: [size(Math.sqrt(most)), "0"], formatter: size,
-          orient: "horizontal", right: 0, top: 0, padding: 2, itemWidth: 10, itemHeight: 90,
-          inRange: { color: [color("cold"), color("young"), color("hot")] }, textStyle: { color: color("muted") },
-        },
+        visualMap: { ...colorScale(), min: 0, max: Math.sqrt(most), text: [size(Math.sqrt(most)), "0"], formatter: size },
         tooltip: { formatter: ({ value: [x, y, root] }) => `Age ${y + 1} at GC(${chart.columns[x]}): ${size(root)}` },
         series: [{ type: "heatmap", data: cells, progressive: 0 }],
       };
@@ -155,6 +156,47 @@
         legend: { show: false },
         tooltip: { trigger: "axis", valueFormatter: withUnit("%", 3) },
         series: [{ name: "Reach this age", type: "line", data: chart.survival, color: color("young"), symbol: "circle", symbolSize: 7 }],
+      };
+    },
+
+    forecast({ forecast: { heaps, shares, present, cells } }, row) {
+      const survives = (cell) => cell.risk !== "likely";
+      const time = (ms, digits) => (ms < 1000 ? withUnit("ms", digits)(ms) : withUnit("s", digits)(ms / 1000));
+      // Colour follows the logarithm, and ends where pauses are far worse than the present ones.
+      const shade = (cell) => Math.log1p(cell.pause[0]);
+      const shades = row.flatMap((other) => other.forecast.cells.filter(survives).map(shade));
+      const least = shades.length ? Math.min(...shades) : 0;
+      const presents = row.flatMap(({ forecast }) => forecast.cells.filter((cell) => `${cell.at}` === `${forecast.present}`).map(shade));
+      const most = Math.max(least + 0.1, Math.min(highest(shades), highest(presents) + Math.log(4)));
+      const [scale, unit] = Math.expm1(most) < 2000 ? [1, "ms"] : [1000, "s"];
+      const figure = (ms) => number(ms / scale, 2);
+      const datum = (cell) => ({
+        value: [...cell.at, shade(cell)], cell,
+        label: survives(cell)
+          ? { formatter: figure(cell.pause[0]) + (cell.risk === "possible" ? "?" : ""), color: color(shade(cell) > least + 0.4 * (most - least) ? "card" : "text") }
+          : { formatter: "OOM", color: color("full") },
+      });
+      const describe = ({ at: [x], young, pause: [likely, low, high], risk }) => [
+        `-Xms${heaps[x]}m -Xmx${heaps[x]}m -Xmn${young % 1024 ? young + "k" : young / 1024 + "m"}`,
+        risk === "likely" ? "Memory is likely to run out" : `Total pause ${time(likely, 3)} (${time(low, 2)} to ${time(high, 2)})`,
+        ...(risk === "possible" ? ["Memory may run out"] : []),
+      ].join("<br>");
+      const map = { type: "heatmap", progressive: 0, label: { show: true, fontSize: 11 }, itemStyle: { borderColor: color("card"), borderWidth: 1 } };
+      return {
+        xAxis: axis({ type: "category", name: "heap, MiB", data: heaps }),
+        yAxis: axis({ type: "category", name: "young", nameLocation: "end", nameGap: 14, data: shares.map((share) => share + " %") }),
+        legend: { show: false },
+        visualMap: [
+          { ...colorScale(), seriesIndex: 0, min: least, max: most, text: [`${figure(Math.expm1(most))} ${unit}`, figure(Math.expm1(least))], hoverLink: false },
+          { show: false, seriesIndex: 1, inRange: { color: [color("page"), color("page")] } },
+          { show: false, seriesIndex: 2, inRange: { color: ["transparent", "transparent"] } },
+        ],
+        tooltip: { formatter: ({ data }) => describe(data.cell) },
+        series: [
+          { ...map, data: cells.filter(survives).map(datum) },
+          { ...map, data: cells.filter((cell) => !survives(cell)).map(datum) },
+          { type: "heatmap", silent: true, data: [[...present, 0]], itemStyle: { borderColor: color("full"), borderWidth: 2.5 } },
+        ],
       };
     },
   };

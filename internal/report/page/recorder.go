@@ -28,6 +28,7 @@ type recorder struct {
 	census           census
 	young, full      []int       // pauses in each bin; bin i ends at pauseEdges[i]
 	worst            gclog.Event // the longest pause, without its phases
+	forecast         panel       // made once the log has ended
 }
 
 func newRecorder(buckets int) *recorder {

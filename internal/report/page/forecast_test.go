@@ -1,0 +1,51 @@
+package page
+
+import (
+	"os"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/serialgc/serialgc/gclog"
+)
+
+func TestForecastIsCentredOnTheLoggedRun(t *testing.T) {
+	text, err := os.ReadFile("testdata/jdk25-steady.log")
+	succeed(t, err)
+	p := pageOf(t, string(text))
+	charts := chartsIn(t, render(t, p))
+	f := charts[len(charts)-1].Forecast
+	if f == nil || len(f.Cells) != len(f.Heaps)*len(f.Shares) {
+		t.Fatalf("the grid is %+v", f)
+	}
+	logged := 0.0
+	for _, pause := range append(heights(charts[0].Young), heights(charts[0].Full)...) {
+		logged += pause
+	}
+	pauseAt := func(x, y int) [3]float64 { return f.Cells[x*len(f.Shares)+y].Pause }
+	present := pauseAt(f.Present[0], f.Present[1])
+	if logged < present[1] || logged > present[2] {
+		t.Errorf("the log paused for %v ms, and its cell says %v", logged, present)
+	}
+	if roomy := pauseAt(len(f.Heaps)-1, f.Present[1]); roomy[0] >= present[0] {
+		t.Errorf("four times the heap gives %v, against %v", roomy, present)
+	}
+}
+
+func TestForecastGivesWayToANoteWithoutAModel(t *testing.T) {
+	stressed := strings.ReplaceAll(plainLog, "Allocation Failure", "ScavengeAlot")
+	if html := string(render(t, pageOf(t, stressed))); !strings.Contains(html, "No prediction can be made: ") || strings.Contains(html, `"kind":"forecast"`) {
+		t.Error("a stress mode's log has a forecast, or no note")
+	}
+}
+
+func TestAHugeLogIsNotKeptForAForecast(t *testing.T) {
+	var h history
+	h.add(&gclog.Event{Kind: gclog.Init})
+	for id := range mostModelled {
+		h.add(&gclog.Event{Kind: gclog.Young, ID: id})
+	}
+	if p := h.forecastPanel("gc.log"); !strings.Contains(p.Lack, "too long") || !reflect.ValueOf(h.recorder).IsZero() {
+		t.Errorf("the events are kept, or the panel is %+v", p)
+	}
+}
