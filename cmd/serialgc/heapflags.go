@@ -27,17 +27,23 @@ JVM options that do not concern the heap, such as -Dx=y, are passed over.`
 // A heapLine is a command line that holds heap flags.
 type heapLine struct {
 	operands []string
+	command  []string // what follows "--" under logsOrCommand, and nil without one
 	flags    *flags.Set
 	config   serialgc.Config
 }
 
 // An operandRule says what a command makes of arguments that are not flags.
-type operandRule bool
+type operandRule uint8
 
 const (
-	takesOperands operandRule = true
-	noOperands    operandRule = false // they can only be part of a pasted JVM command line
+	takesOperands operandRule = iota
+	noOperands                // they can only be part of a pasted JVM command line
+	logsThenFlags             // they are logs, up to the "java" or "--" of a pasted line
+	logsOrCommand             // they are logs, and after "--" a command
 )
+
+// readsVariable is false where the flags are not for a heap of this process.
+func (r operandRule) readsVariable() bool { return r == takesOperands || r == noOperands }
 
 // withHeapFlags makes cmd take heap flags, which cobra would misread as runs of
 // one-letter flags. It answers requests for help itself, and gives run the
@@ -45,13 +51,17 @@ const (
 func withHeapFlags(cmd *cobra.Command, rule operandRule, run func(heapLine, error) error) *cobra.Command {
 	cmd.DisableFlagParsing = true
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		own, heapFlags, operands := sortArguments(cmd, rule, args)
+		var line heapLine
+		own, heapFlags := line.sortArguments(cmd, rule, args)
 		ownErr := cmd.Flags().Parse(own)
 		if help, _ := cmd.Flags().GetBool("help"); help {
 			return cmd.Help()
 		}
-		line := heapLine{operands: operands}
-		err := line.read(heapFlags, cmd.ErrOrStderr())
+		input := flags.Input{Args: heapFlags, Pasted: true}
+		if rule.readsVariable() {
+			input.Environment = os.Getenv(flags.Variable)
+		}
+		err := line.read(input, cmd.ErrOrStderr())
 		if errors.Is(err, gclog.ErrHelp) {
 			fmt.Fprint(cmd.OutOrStdout(), gclog.Help())
 			return nil
@@ -61,9 +71,8 @@ func withHeapFlags(cmd *cobra.Command, rule operandRule, run func(heapLine, erro
 	return cmd
 }
 
-// read parses the variable and args, and tells stderr what does not apply.
-func (l *heapLine) read(args []string, stderr io.Writer) (err error) {
-	input := flags.Input{Environment: os.Getenv(flags.Variable), Args: args, Pasted: true}
+// read parses input, and tells stderr what does not apply.
+func (l *heapLine) read(input flags.Input, stderr io.Writer) (err error) {
 	if input.Environment != "" {
 		fmt.Fprintf(stderr, "Picked up %s: %s\n", flags.Variable, input.Environment)
 	}
@@ -99,28 +108,39 @@ func oneLine(args []string) string {
 	return strings.Join(words, " ")
 }
 
-// sortArguments tells cmd's own flags from the heap's and from operands.
-func sortArguments(cmd *cobra.Command, rule operandRule, args []string) (own, heapFlags, operands []string) {
+// sortArguments tells cmd's own flags from the heap's, and puts the rest in l.
+func (l *heapLine) sortArguments(cmd *cobra.Command, rule operandRule, args []string) (own, heapFlags []string) {
+	pasted := rule == noOperands // all that is left belongs to a JVM's command line
+	awaitsValue := false
 	for i, arg := range args {
-		name, _, _ := strings.Cut(arg, "=")
-		switch {
+		name, _, assigned := strings.Cut(arg, "=")
+		name, long := strings.CutPrefix(name, "--")
+		switch option := cmd.Flags().Lookup(name); {
 		case arg == "--" && rule == takesOperands:
-			return own, heapFlags, append(operands, args[i+1:]...)
+			l.operands = append(l.operands, args[i+1:]...)
+			return own, heapFlags
+		case arg == "--" && rule == logsOrCommand:
+			l.command = args[i+1:]
+			return own, heapFlags
 		case arg == "--":
-			return own, append(heapFlags, args[i+1:]...), nil
-		case arg == "-h", strings.HasPrefix(name, "--") && cmd.Flags().Lookup(name[2:]) != nil:
-			own = append(own, arg)
-		case rule == noOperands,
+			return own, append(heapFlags, args[i+1:]...)
+		case awaitsValue, arg == "-h":
+			own, awaitsValue = append(own, arg), false
+		case long && option != nil:
+			own, awaitsValue = append(own, arg), !assigned && option.NoOptDefVal == ""
+		case rule == logsThenFlags && flags.IsLauncher(arg):
+			heapFlags, pasted = append(heapFlags, arg), true
+		case pasted,
 			strings.HasPrefix(arg, "@"),
 			strings.HasPrefix(arg, "-") && !isNegativeNumber(arg),
 			i > 0 && flags.TakesValue(args[i-1]),
-			len(operands) == 0 && flags.IsLauncher(arg):
+			rule == takesOperands && len(l.operands) == 0 && flags.IsLauncher(arg):
 			heapFlags = append(heapFlags, arg)
 		default:
-			operands = append(operands, arg)
+			l.operands = append(l.operands, arg)
 		}
 	}
-	return own, heapFlags, operands
+	return own, heapFlags
 }
 
 func isNegativeNumber(arg string) bool { return strings.TrimRight(arg, "0123456789") == "-" }

@@ -9,6 +9,9 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	if os.Getenv(actAsCommand) != "" {
+		main()
+	}
 	if err := os.Unsetenv(flags.Variable); err != nil {
 		panic(err)
 	}

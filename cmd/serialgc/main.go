@@ -9,6 +9,9 @@
 //	serialgc summary LOG...
 //	serialgc report LOG... -o FILE
 //	serialgc watch LOG
+//	serialgc predict LOG... [heap flags]
+//	serialgc tune LOG... [goal]
+//	serialgc tune [goal] [heap flags] -- COMMAND...
 //
 // Results go to stdout. A failure is explained on stderr, and exits 1.
 package main
@@ -36,7 +39,8 @@ func execute(args []string, stdout, stderr io.Writer) int {
 	var asJSON bool
 	root.PersistentFlags().BoolVar(&asJSON, "json", false, "make stdout one JSON object")
 	root.AddCommand(newRunCommand(&asJSON), newSizesCommand(&asJSON), newFlagsCommand(&asJSON), newTourCommand(&asJSON),
-		newSummaryCommand(&asJSON), newReportCommand(&asJSON), newWatchCommand(&asJSON))
+		newSummaryCommand(&asJSON), newReportCommand(&asJSON), newWatchCommand(&asJSON),
+		newPredictCommand(&asJSON), newTuneCommand(&asJSON))
 
 	out := &checkedWriter{target: stdout}
 	root.SetArgs(args)

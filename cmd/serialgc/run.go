@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -96,10 +95,9 @@ func (r *runResult) run(operands []string, config serialgc.Config, out io.Writer
 }
 
 func (r *runResult) record(s serialgc.Stats) {
-	ms := func(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 	r.YoungPauses, r.FullPauses = s.YoungCollections, s.FullCollections
-	r.YoungPauseMS, r.FullPauseMS = ms(s.YoungPause), ms(s.FullPause)
-	r.TotalPauseMS, r.LongestPauseMS = ms(s.YoungPause+s.FullPause), ms(s.LongestPause)
+	r.YoungPauseMS, r.FullPauseMS = milliseconds(s.YoungPause), milliseconds(s.FullPause)
+	r.TotalPauseMS, r.LongestPauseMS = milliseconds(s.YoungPause+s.FullPause), milliseconds(s.LongestPause)
 	r.Allocated, r.Promoted, r.MaxHeap = s.Allocated, s.Promoted, s.MaxHeap
 }
 

@@ -1,0 +1,181 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/serialgc/serialgc/internal/flags"
+	"github.com/serialgc/serialgc/internal/policy"
+	"github.com/serialgc/serialgc/internal/report"
+	"github.com/serialgc/serialgc/internal/tune"
+	"github.com/serialgc/serialgc/internal/tune/trial"
+)
+
+const tuneHelp = `Recommend heap flags, from a program's GC logs or by running it.
+
+The goal is the least total pause within the present -Xmx, or within one that you give.
+
+After "--" comes a command that starts a JVM or a program on this library. It is run again and
+again, without a shell or input, and gets its flags through JAVA_TOOL_OPTIONS and ` + flags.Variable + `.
+The heap flags in those variables and before "--" are the ones to start from and to beat.
+Ctrl-C gives the best so far.`
+
+const tuneExamples = `  serialgc tune gc.log
+  serialgc tune gc.log -Xmx512m --max-pause 50ms
+  serialgc tune gc.log --gc-share 5%
+  serialgc tune -- java -Xmx64m -jar app.jar
+  serialgc tune --runs 20 -Xmx256m -- ./start.sh input.txt`
+
+// A recommendation is what both forms of tune print with --json.
+type recommendation struct {
+	Flags   []string        `json:"flags"`
+	Verdict string          `json:"verdict"`
+	Reason  string          `json:"reason"`
+	Leak    *report.Finding `json:"leak"`
+	Notes   []string        `json:"notes"`
+
+	// The share of total pause that is saved. Both are null when there is nothing to compare.
+	Gain      *float64    `json:"gain"`
+	GainRange *[2]float64 `json:"gain_range"`
+}
+
+type adviceResult struct {
+	recommendation
+	Prediction forecastJSON `json:"prediction"`
+}
+
+var verdictWords = map[tune.Verdict]struct{ key, headline string }{
+	tune.Change:      {"change", "Use these flags:"},
+	tune.Keep:        {"keep", "The present flags are already good. Keep them:"},
+	tune.Unreachable: {"unreachable", "No flags meet the goal. These come nearest:"},
+}
+
+func newTuneCommand(asJSON *bool) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "tune (LOG... | [heap flags] -- COMMAND...) [-XmxSIZE]",
+		Short:   "Recommend flags, from logs or by running a command",
+		Long:    tuneHelp,
+		Example: tuneExamples,
+	}
+	var goal tune.Goal
+	cmd.Flags().Func("max-pause", "keep the longest pause within this `TIME`, such as 50ms", func(text string) (err error) {
+		if goal.LongestPause, err = time.ParseDuration(text); err != nil || goal.LongestPause <= 0 {
+			return errors.New("give a time above zero with its unit, such as 50ms")
+		}
+		return nil
+	})
+	cmd.Flags().Func("gc-share", "find the smallest heap that spends at most this `PERCENT` of the time in pauses", func(text string) error {
+		percent, err := strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)
+		if goal.GCShare = percent / 100; err == nil && percent > 0 && percent < 100 {
+			return nil
+		}
+		return errors.New("give a percentage between 0 and 100, such as 5%")
+	})
+	runs := cmd.Flags().Int("runs", 12, "run the command at most `N` times")
+
+	return withHeapFlags(cmd, logsOrCommand, func(line heapLine, err error) error {
+		switch {
+		case slices.ContainsFunc(line.operands, flags.IsLauncher):
+			return errors.New(`put "--" before the command, as in: serialgc tune -- java -jar app.jar`)
+		case err != nil:
+			return err
+		case len(line.command) > 0 && len(line.operands) > 0:
+			return fmt.Errorf(`tune takes logs or a command, not both; remove %s, or "--" and what follows`, oneLine(line.operands))
+		case len(line.command) == 0 && len(line.operands) == 0:
+			return errors.New(`name a GC log, or a command after "--", as in: serialgc tune -- java -jar app.jar`)
+		}
+		goal.MaxHeap = line.config.MaxHeapSize
+		if len(line.command) > 0 {
+			return tuneCommand(cmd, trial.Request{Command: line.command, Flags: line.flags.Args, Goal: goal, Budget: *runs}, *asJSON)
+		}
+		if cmd.Flags().Changed("runs") {
+			return errors.New(`--runs counts the runs of a command; remove it, or name a command after "--" in place of the log`)
+		}
+		return tuneLogs(cmd, line, goal, *asJSON)
+	})
+}
+
+func tuneLogs(cmd *cobra.Command, line heapLine, goal tune.Goal, asJSON bool) error {
+	for _, arg := range line.flags.Args {
+		if !strings.HasPrefix(arg, "-Xmx") && !strings.HasPrefix(arg, "-XX:MaxHeapSize=") && arg != trial.SelectSerial {
+			return fmt.Errorf("tune reads the present flags from the log, and takes only -Xmx, as a limit; remove %s, or give it to predict", arg)
+		}
+	}
+	s, err := studyLogs(line.operands, cmd.InOrStdin())
+	if err != nil {
+		return err
+	}
+	advice, err := s.Advise(goal)
+	if err != nil {
+		return err
+	}
+	present, p := s.Present(), advice.Prediction
+	r := recommendation{
+		Flags: pasteable(advice.Flags, present.Ours), Verdict: verdictWords[advice.Verdict].key, Reason: advice.Reason,
+		Leak: leakIn(s.summaries...), Notes: s.notes,
+	}
+	// A run that ended early, or would, has no total to compare.
+	if logged := present.Figures.TotalPause.Seconds(); advice.Verdict != tune.Keep && logged > 0 && !present.OutOfMemory && p.OutOfMemory != tune.Likely {
+		r.Gain = &advice.Gain
+		r.GainRange = &[2]float64{min(1-p.High.TotalPause.Seconds()/logged, advice.Gain), max(1-p.Low.TotalPause.Seconds()/logged, advice.Gain)}
+	}
+	if goal.MaxHeap == 0 && goal.GCShare == 0 && p.Geometry.InitialHeap > 2*present.Figures.PeakCommitted {
+		r.Notes = append(r.Notes, fmt.Sprintf("These flags commit %s, where the logged run took %s. To spend less, give tune a smaller -Xmx than the log's %s.",
+			roundSize(p.Geometry.InitialHeap), roundSize(present.Figures.PeakCommitted), policy.FormatSize(present.Geometry.MaxHeap)))
+	}
+
+	out := cmd.OutOrStdout()
+	if asJSON {
+		return json.NewEncoder(out).Encode(adviceResult{r, forecastOf(p, present)})
+	}
+	r.print(out, verdictWords[advice.Verdict].headline)
+	r.printGain(out, "Expected", "")
+	fmt.Fprintln(out)
+	printForecast(out, p, present)
+	printNotes(out, r.Notes)
+	return nil
+}
+
+func leakIn(summaries ...*report.Summary) *report.Finding {
+	for _, summary := range summaries {
+		for _, finding := range summary.Findings {
+			if strings.HasSuffix(finding.Title, "leak") {
+				return &finding
+			}
+		}
+	}
+	return nil
+}
+
+// print puts the flags on a line of their own, to be pasted.
+func (r *recommendation) print(out io.Writer, headline string) {
+	if r.Leak != nil {
+		fmt.Fprintf(out, "%s\n\n", wrap(r.Leak.Title+", and no flags cure that. "+r.Leak.Evidence+" "+r.Leak.Remedy))
+	}
+	fmt.Fprintf(out, "%s\n\n  %s\n\n%s\n", headline, forShell(r.Flags), wrap(r.Reason))
+}
+
+func (r *recommendation) printGain(out io.Writer, label, basis string) {
+	if r.Gain == nil {
+		return
+	}
+	change := func(gain float64) string {
+		if gain < 0 {
+			return fmt.Sprintf("%.0f %% more", -100*gain)
+		}
+		return fmt.Sprintf("%.0f %% less", 100*gain)
+	}
+	spread := ""
+	if low, high := change(r.GainRange[0]), change(r.GainRange[1]); low != high {
+		spread = fmt.Sprintf(" (from %s to %s)", low, high)
+	}
+	fmt.Fprintf(out, "%s: %s total pause%s%s.\n", label, change(*r.Gain), spread, basis)
+}
