@@ -39,14 +39,16 @@ func (l *lab) score(ctx context.Context, opts scoreOptions) error {
 	var halves []string
 	outcomes := map[string][]outcome{}
 	for _, c := range cases {
-		p, err := predict(ctx, serialgc, c, opts.noAges)
-		if err != nil {
-			return err
-		}
 		if outcomes[c.half] == nil {
 			halves = append(halves, c.half)
 		}
-		outcomes[c.half] = append(outcomes[c.half], outcome{c, p})
+		for _, c.log = range everyRound(c.log) {
+			p, err := predict(ctx, serialgc, c, opts.noAges)
+			if err != nil {
+				return err
+			}
+			outcomes[c.half] = append(outcomes[c.half], outcome{c, p})
+		}
 	}
 	for _, half := range halves {
 		fmt.Fprintf(l.out, "Programs: %s\n\n", cmp.Or(half, "all"))
@@ -57,6 +59,21 @@ func (l *lab) score(ctx context.Context, opts scoreOptions) error {
 		fmt.Fprintf(l.out, "%s\n\n", scoreTable(outcomes[half]))
 	}
 	return nil
+}
+
+// everyRound returns a first round's log and those of the later rounds. A user has
+// one of them, so each is scored, and none's luck decides the result.
+func everyRound(log string) []string {
+	logs := []string{log}
+	stem, first := strings.CutSuffix(log, ".1.log")
+	for first {
+		next := fmt.Sprintf("%s.%d.log", stem, len(logs)+1)
+		if _, err := os.Stat(next); err != nil {
+			break
+		}
+		logs = append(logs, next)
+	}
+	return logs
 }
 
 func predict(ctx context.Context, serialgc string, c testCase, noAges bool) (p prediction, err error) {

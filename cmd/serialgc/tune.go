@@ -54,7 +54,7 @@ type adviceResult struct {
 
 var verdictWords = map[tune.Verdict]struct{ key, headline string }{
 	tune.Change:      {"change", "Use these flags:"},
-	tune.Keep:        {"keep", "The present flags are already good. Keep them:"},
+	tune.Keep:        {"keep", "Keep the present flags:"},
 	tune.Unreachable: {"unreachable", "No flags meet the goal. These come nearest:"},
 }
 

@@ -50,7 +50,9 @@ func (m *Model) Advise(g Goal) (Advice, error) {
 	// The present flags are an answer only if they do what is asked.
 	eligible := g.Cost(present) < missed && present.Geometry.MaxHeap <= s.largestHeap()
 	if eligible && g.GCShare == 0 {
-		s.admits = func(c *candidate) bool { return m.risk(nil, c.geometry) == NoRisk }
+		// A Tenured that the live set outgrows makes every collection a full one.
+		least := min(int64(m.peakLive().likely), present.Geometry.TenuredMax)
+		s.admits = func(c *candidate) bool { return c.geometry.TenuredMax >= least && m.risk(nil, c.geometry) == NoRisk }
 	}
 	best := s.run()
 
@@ -74,7 +76,7 @@ func (m *Model) Advise(g Goal) (Advice, error) {
 	case eligible && g.GCShare > 0 && float64(best.maxHeap) > (1-worthwhileGain)*float64(present.Geometry.MaxHeap):
 		advice.Reason = "The present flags meet the goal, and no clearly smaller heap is sure to."
 	case eligible && g.GCShare == 0 && gain < worthwhileGain:
-		advice.Reason = fmt.Sprintf("The present flags are good: no others that are safe would save %.0f %% of the pauses.", 100*worthwhileGain)
+		advice.Reason = fmt.Sprintf("They are already good: no others that are safe would save %.0f %% of the pauses.", 100*worthwhileGain)
 	case eligible && g.GCShare == 0 && worst > 1+tolerableLoss:
 		advice.Reason = fmt.Sprintf("The best other flags might save %.0f %% of the pauses, but might add %.0f %%, and the log cannot tell which.",
 			100*gain, 100*(worst-1))

@@ -1,6 +1,8 @@
 package tune
 
 import (
+	"math"
+	"slices"
 	"time"
 
 	"github.com/serialgc/serialgc/gclog"
@@ -11,22 +13,14 @@ import (
 // A scavenge is the work of one young collection, in bytes.
 type scavenge struct {
 	kept, promoted float64
+	again          float64 // of those, copied out of a survivor space
 	fresh          float64 // copied into memory that nothing had touched
 	tenured        float64 // whose cards are searched
-	allocated      float64 // since the last: stores, and so dirty cards, come with it
-}
-
-// weights says what each kind of work costs beside a byte kept in a survivor space.
-type weights struct {
-	promoted, fresh, tenured, allocated float64
-	fixed                               float64 // the most that an empty young pause takes
-	perByte                             float64 // the cost of a kept byte, for a log that shows none
-	full                                float64 // of a live byte in a full collection, likewise
-	garbage                             float64 // of a dead byte in a full collection, beside a live one
 }
 
 func (w *weights) of(s scavenge) float64 {
-	return s.kept + w.promoted*s.promoted + w.fresh*s.fresh + w.tenured*s.tenured + w.allocated*s.allocated
+	copying := s.kept + w.promoted*s.promoted - (1-recopyCost)*max(s.again, 0)
+	return copying + w.fresh*s.fresh + w.tenured*s.tenured
 }
 
 // A frontier follows how much of the heap a collection has ever written to.
@@ -46,42 +40,48 @@ func (f *frontier) advance(kept, tenuredBefore, tenuredAfter float64) float64 {
 // costs are the prices of collecting, as one run paid them.
 type costs struct {
 	*weights
-	fixed        float64
-	young        []float64 // for a weighted byte, near each step
-	full         float64   // for a weighted byte
-	fullMeasured bool
+	overhead, allocated float64   // of a young pause that copies nothing, after that many bytes
+	young               []float64 // for a weighted byte, near each step
+	full                float64   // for a weighted byte
+	fullMeasured        bool
 }
 
-func costsOf(run *Run) *costs {
-	c := &costs{weights: &k.jvm, young: make([]float64, len(run.steps))}
+func costsOf(run *Run, survival *survival) *costs {
+	c := &costs{weights: &jvmWeights, young: make([]float64, len(run.steps))}
 	if run.Ours {
-		c.weights = &k.ours
+		c.weights = &ourWeights
 	}
-	c.fixed = c.weights.fixed
 	var touched frontier
 	if run.midway {
 		touched = frontier{[2]float64{1 << 62, 1 << 62}, 1 << 62}
 	}
-	var work, pauses []float64
+	var work, pauses, allocated []float64
 	var fullWork, fullPauses float64
 	for i := range run.steps {
 		s := &run.steps[i]
 		switch before, after := float64(s.before.tenured.Used), float64(s.after.tenured.Used); {
 		case s.scavenged():
 			kept := float64(s.after.from.Used)
-			work = append(work, c.of(scavenge{kept, s.promoted(), touched.advance(kept, before, after), before, s.allocated}))
+			work = append(work, c.of(scavenge{kept, s.promoted(), kept + s.promoted() + s.direct - survival.fates[i].total(), touched.advance(kept, before, after), before}))
+			allocated = append(allocated, s.allocated)
 			pauses = append(pauses, float64(s.pause))
-			c.fixed = min(c.fixed, float64(s.pause)/2)
 		case s.kind == gclog.Full:
 			touched.tenured = max(touched.tenured, before, after)
 			fullWork += c.fullWork(float64(s.after.used()), float64(s.before.used()))
 			fullPauses += float64(s.pause)
 		}
 	}
+	c.overhead, c.allocated = c.weights.overhead, float64(run.Geometry.Eden)
+	if len(work) > 0 {
+		c.overhead, c.allocated = min(c.overhead, mostOverhead*slices.Min(pauses)), max(mean(allocated), 1)
+	}
+	for i := range pauses {
+		pauses[i] = max(pauses[i]-c.overheadAfter(allocated[i]), pauses[i]/20)
+	}
 	price := func(from, to int) float64 {
 		from, to = max(from, 0), min(to, len(work))
 		if bytes := sum(work[from:to]); bytes > 0 {
-			return (sum(pauses[from:to]) - c.fixed*float64(to-from)) / bytes
+			return sum(pauses[from:to]) / bytes
 		}
 		return c.perByte
 	}
@@ -96,13 +96,19 @@ func costsOf(run *Run) *costs {
 	n := 0
 	for i := range run.steps {
 		if c.young[i] = overall; len(work) > 0 {
-			c.young[i] = price(n-neighbours, n+neighbours+1)
+			c.young[i] = mix(price(n-neighbours, n+neighbours+1), overall, priceSmoothing)
 		}
 		if run.steps[i].scavenged() {
 			n++
 		}
 	}
 	return c
+}
+
+// overheadAfter returns the part of a young pause that goes into roots and dirty cards.
+// More allocation comes with more stores, though many hit the same cards.
+func (c *costs) overheadAfter(allocated float64) float64 {
+	return c.overhead * math.Pow(allocated/c.allocated, overheadGrowth)
 }
 
 func (c *costs) fullWork(live, used float64) float64 { return live + c.garbage*max(used-live, 0) }

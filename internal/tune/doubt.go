@@ -15,7 +15,7 @@ type Doubt struct {
 	Settle []string // the flags of a run that would tell, if one would
 }
 
-const detailedLog = "-Xlog:gc*,gc+age=trace:file=gc.log"
+const detailedLog = "-Xlog:gc*,gc+age=trace:file=next.log"
 
 func (m *Model) doubts(f *policy.Flags, p *Prediction) []Doubt {
 	var doubts []Doubt
@@ -35,7 +35,7 @@ func (m *Model) doubts(f *policy.Flags, p *Prediction) []Doubt {
 	case run.OutOfMemory:
 		add("The run ran out of memory, so the log does not show how much the rest of it needs.",
 			setting{2 * run.Geometry.MaxHeap, 2 * run.Geometry.MaxHeap, 0, 0, 0, run.MaxThreshold}.within(policy.HeapLimit).spell())
-	case live.high > 1.2*live.low && (p.High.Full > len(first.forced) || p.OutOfMemory != NoRisk):
+	case live.high > 1.2*live.low && (p.High.Full > p.Low.Full+p.Low.Full/4 || p.OutOfMemory != NoRisk):
 		why := "Too few full collections measure the live set"
 		if every(func(p *profile) bool { return p.run.Figures.Full == 0 }) {
 			why = "No full collection measures the live set"

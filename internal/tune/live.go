@@ -54,7 +54,7 @@ func liveSetOf(run *Run, s *survival) []band {
 			lastResort := i > 0 && st.allocated == 0 && st.cause == forRoom && steps[i-1].kind == gclog.Full
 			// Dead space counts as used.
 			dead := float64(min(rules.DeadSpace(len(fulls), st.before.tenured.Capacity, lastResort), st.before.tenured.Used))
-			likely := min(dead*k.deadFill, 0.15*used)
+			likely := min(dead, 0.15*used)
 			live[i] = band{used - min(dead, 0.5*used), used - likely, used - likely/3}
 		}
 	}
@@ -71,10 +71,10 @@ func liveSetOf(run *Run, s *survival) []band {
 		for i := from + 1; i < to; i++ {
 			b := mixBands(start, live[to], (inflow[i]-base)/max(inflow[to]-base, 1))
 			if from < 0 { // most programs build their lasting data first
-				b.likely, b.high = mix(b.likely, min(held[i], live[to].likely), k.builtFirst), min(held[i], live[to].high)
+				b.likely, b.high = mix(b.likely, min(held[i], live[to].likely), builtFirst), min(held[i], live[to].high)
 			}
 			// A peak may have come and gone, though less likely the more often it was missed.
-			b.high = mix(b.high, max(held[i], b.high), k.unseenPeak/float64(1+len(fulls)))
+			b.high = mix(b.high, max(held[i], b.high), unseenPeak/float64(1+len(fulls)))
 			live[i] = b.clamp(held[i])
 		}
 		from = to
@@ -85,7 +85,7 @@ func liveSetOf(run *Run, s *survival) []band {
 	}
 
 	// After the last, it grows as it did in the later half of the run.
-	lasting := band{0, k.lastingAfterOne, 0.9}
+	lasting := band{0, lastingAfterOne, 0.9}
 	if earlier := fulls[(len(fulls)-1)/2]; earlier != from {
 		share := (live[from].likely - live[earlier].likely) / max(inflow[from]-inflow[earlier], 1)
 		lasting = band{share - 0.2, share, max(share, 0) + 0.6/float64(len(fulls))}.clamp(1)
@@ -112,11 +112,10 @@ func guessLiveSet(run *Run, held, inflow []float64, live []band) {
 		if run.midway {
 			burst += run.preload
 		}
-		live[i] = band{
-			held[i] - k.steadyDeadLow*steady - k.burstDeadLow*burst,
-			held[i] - k.steadyDead*steady - k.burstDead*burst,
-			held[i],
-		}.clamp(held[i])
+		// The longer the pace keeps up, the less likely that it still builds.
+		rest := max(held[i]-steady-burstDead*burst, 0)
+		lasting := steadyLasting * steady / (1 + steadyFades*steady/max(rest, 1))
+		live[i] = band{held[i] - steadyDeadLow*steady - burstDeadLow*burst, rest + lasting, held[i]}.clamp(held[i])
 	}
 }
 

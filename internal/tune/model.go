@@ -17,6 +17,7 @@ type profile struct {
 	run         *Run
 	survival    *survival
 	live        []band
+	held        float64 // the most that a collection left in the heap
 	costs       *costs
 	clocks      []float64 // of the steps
 	forced      []step    // collections that happen under any flags
@@ -29,11 +30,14 @@ type profile struct {
 }
 
 func newProfile(run *Run) *profile {
-	p := &profile{run: run, survival: survivalOf(run), costs: costsOf(run), clocks: make([]float64, len(run.steps))}
-	p.live = liveSetOf(run, p.survival)
+	p := &profile{run: run, survival: survivalOf(run), clocks: make([]float64, len(run.steps))}
+	p.live, p.costs = liveSetOf(run, p.survival), costsOf(run, p.survival)
 	filled := 0.0
 	for i, s := range run.steps {
 		p.clocks[i] = s.clock
+		if s.kind != gclog.Exit {
+			p.held = max(p.held, float64(s.after.used()))
+		}
 		switch {
 		case s.kind != gclog.Exit && s.cause != forRoom:
 			p.forced = append(p.forced, s)
@@ -177,7 +181,7 @@ func (m *Model) outcomes(f *policy.Flags, g policy.Geometry, count int) []outcom
 		total := 0.0
 		for n, s := range sources[:min(len(sources), mostBlended)] {
 			o := s.programs()[i].replay(f, g)
-			o.correct(&s.own()[i], s.run, math.Exp(-s.distance*k.nearness))
+			o.correct(&s.own()[i], s.run, math.Exp(-s.distance*nearness))
 			if total += s.weight; n == 0 {
 				outcomes[i] = o
 			} else if o.outOfMemory == outcomes[i].outOfMemory {
@@ -192,7 +196,7 @@ func (m *Model) outcomes(f *policy.Flags, g policy.Geometry, count int) []outcom
 // failedWithin says whether a run ran out of memory with as much room as g has.
 func (m *Model) failedWithin(g policy.Geometry) bool {
 	return slices.ContainsFunc(m.runs, func(run *Run) bool {
-		return run.OutOfMemory && g.MaxHeap-2*g.Survivor <= run.Geometry.MaxHeap-2*run.Geometry.Survivor
+		return run.OutOfMemory && usable(g) <= usable(run.Geometry)
 	})
 }
 

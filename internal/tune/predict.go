@@ -40,7 +40,9 @@ func (m *Model) Predict(f policy.Flags) (Prediction, error) {
 	}
 	outcomes := m.outcomes(&f, g, len(scenarios))
 	p := Prediction{Geometry: g, OutOfMemory: m.risk(outcomes, g)}
-	outcomes = slices.DeleteFunc(outcomes, func(o outcome) bool { return o.outOfMemory != (p.OutOfMemory == Likely) })
+	if p.OutOfMemory != Likely {
+		outcomes = slices.DeleteFunc(outcomes, func(o outcome) bool { return o.outOfMemory })
+	}
 
 	// The scenarios span what the log cannot tell. Noise is what varies from one run to the next.
 	spread := func(of func(*outcome) float64, noise float64) band {
@@ -58,10 +60,16 @@ func (m *Model) Predict(f policy.Flags) (Prediction, error) {
 	if !m.models(&f) || m.profiles[0].run.coarse {
 		doubt = 1.2
 	}
-	young := spread(func(o *outcome) float64 { return o.young }, k.countNoise*doubt)
-	full := spread(func(o *outcome) float64 { return o.full }, k.countNoise*doubt)
-	pause := spread((*outcome).pause, k.pauseNoise*doubt)
-	longest := spread(func(o *outcome) float64 { return o.longest }, 1.6*doubt)
+	// A price that few pauses set, or that is carried far, is less sure.
+	far, pauses := math.Inf(1), 0
+	for _, p := range m.profiles {
+		far, pauses = min(far, distance(&f, g, p.run)), pauses+p.run.Figures.Young+p.run.Figures.Full
+	}
+	timeNoise := math.Exp(math.Hypot(math.Log(pauseNoise), math.Hypot(0.08*far, 0.4/math.Sqrt(float64(pauses)+0.2))))
+	young := spread(func(o *outcome) float64 { return o.young }, countNoise*doubt)
+	full := spread(func(o *outcome) float64 { return o.full }, countNoise*doubt)
+	pause := spread((*outcome).pause, timeNoise*doubt)
+	longest := spread(func(o *outcome) float64 { return o.longest }, 1.3*timeNoise*doubt)
 	peak := spread(func(o *outcome) float64 { return o.peak }, 1)
 	figures := func(z float64, round func(float64) float64) Figures {
 		return Figures{
@@ -85,22 +93,23 @@ func (m *Model) risk(outcomes []outcome, g policy.Geometry) Risk {
 	}
 	// What a run would have needed after running out, no log shows.
 	unknown := m.profiles[0].run.OutOfMemory
-	// Large objects need room in one piece, and the log's live set is only sampled.
-	const margin = 1.1
+	// A peak between two full collections is bounded only by what the heap held, but
+	// seldom doubles the live set. And large objects need their room in one piece.
+	live, room := m.peakLive(), usable(g)
+	needed := 1.1 * max(live.high, min(2*live.likely, m.profiles[0].held))
+	sufficed := slices.ContainsFunc(m.profiles, func(p *profile) bool { return usable(p.run.Geometry) <= room })
 	switch {
 	case failures > 0 && 2*failures >= len(outcomes)-1:
 		return Likely
-	case failures > 0 || unknown || m.peakLive().high*margin > float64(g.MaxHeap-2*g.Survivor) && !m.finishedWithin(g):
+	case failures > 0 || unknown || needed > float64(room) && !sufficed:
 		return Possible
 	}
 	return NoRisk
 }
 
-// finishedWithin says whether a run got through with no more room than g has.
-func (m *Model) finishedWithin(g policy.Geometry) bool {
-	return slices.ContainsFunc(m.profiles, func(p *profile) bool {
-		return p.run.Geometry.TenuredMax <= g.TenuredMax && p.run.Geometry.MaxHeap-2*p.run.Geometry.Survivor <= g.MaxHeap-2*g.Survivor
-	})
+// usable returns the bytes that live objects can fill in a fully grown heap.
+func usable(g policy.Geometry) int64 {
+	return g.MaxHeap - int64(float64(g.YoungMax)*float64(2*g.Survivor)/float64(g.Young()))
 }
 
 func (m *Model) peakLive() (peak band) {

@@ -45,6 +45,7 @@ type moment struct {
 	unit               float64 // the size of eden when the log passed here
 	brief, briefToDate float64 // bytes that a collection here finds about to die, and their integral over the clock
 	price              float64 // of a young collection's work
+	survived, paid     float64 // bytes that outlived a collection so far, and those times their price
 }
 
 // A program is a run under one scenario: all that a replay needs.
@@ -60,10 +61,10 @@ type program struct {
 func newProgram(p *profile, sc scenario) *program {
 	run, s := p.run, p.survival
 	g := &program{profile: p, moments: make([]moment, len(run.steps)+1)}
-	g.briefShape = k.briefShape * math.Pow(k.briefShapeSpread, sc.burst)
-	spread := k.fullSpread
+	g.briefShape = briefShape * math.Pow(briefShapeSpread, sc.burst)
+	spread := fullSpread
 	if p.costs.fullMeasured {
-		spread = k.fullSpreadMeasured
+		spread = fullSpreadMeasured
 	}
 	g.fullPrice = p.costs.full * math.Pow(spread, sc.fullCost)
 
@@ -76,11 +77,11 @@ func newProgram(p *profile, sc scenario) *program {
 	}
 	g.moments[0].live = min(run.preload, g.moments[1].live)
 
-	volume := math.Pow(k.volumeSpread+3*(1-s.seen)*(1-s.seen), sc.volume)
+	volume := math.Pow(volumeSpread+3*(1-s.seen)*(1-s.seen), sc.volume)
 	if run.coarse {
 		volume = math.Pow(2, sc.volume)
 	}
-	earlyBrief := math.Pow(1-s.retention.first, math.Pow(k.earlySpread, sc.lifetime))
+	earlyBrief := math.Pow(1-s.retention.first, math.Pow(earlySpread, sc.lifetime))
 	liveToDate := 0.0
 	for i := range run.steps {
 		st, f, last, m := &run.steps[i], s.fates[i], &g.moments[i], &g.moments[i+1]
@@ -93,12 +94,13 @@ func newProgram(p *profile, sc scenario) *program {
 			m.brief *= m.unit / st.allocated
 		}
 		m.unit = max(m.unit, 1)
+		m.survived, m.paid = last.survived+f.total(), last.paid+f.total()*m.price
 		m.briefToDate = last.briefToDate + m.brief*st.allocated
 		liveToDate += m.live * st.allocated
 	}
 	// If all of the live set were churn, this would be its lifetime (Little's law).
 	longest := liveToDate / max(g.moments[len(run.steps)].churn, 1)
-	g.churnLife = max(longest*k.churnLife*math.Pow(k.churnSpread, sc.lifetime), 1)
+	g.churnLife = max(longest*churnLife*math.Pow(churnSpread, sc.lifetime), 1)
 
 	// mediumLife[n] integrates the share alive over the first n edens of age.
 	alive, all := 1.0, max(sum(s.deaths[:]), 1)
@@ -122,6 +124,7 @@ func (g *program) at(clock float64) moment {
 	}
 	m.lasting = lasting{mix(a.medium, m.medium, share), mix(a.churn, m.churn, share), mix(a.kept, m.kept, share)}
 	m.clock, m.live, m.briefToDate = clock, mix(a.live, m.live, share), mix(a.briefToDate, m.briefToDate, share)
+	m.survived, m.paid = mix(a.survived, m.survived, share), mix(a.paid, m.paid, share)
 	return m
 }
 

@@ -104,7 +104,7 @@ func (r *replay) warmUp() {
 // edenRoom returns what can be allocated before a request no longer fits eden.
 func (r *replay) edenRoom() float64 {
 	free := max(float64(r.eden)-r.edenUsed, 0)
-	return free - min(r.waste, free*k.mostWaste)
+	return free - min(r.waste, free*mostWaste)
 }
 
 // room returns what can be allocated before the next collection.
@@ -132,8 +132,7 @@ func (r *replay) allocate(bytes float64) {
 // collectForRoom is the ladder of a request that found no room.
 func (r *replay) collectForRoom() {
 	r.collectYoung()
-	// With less room than this, some request will not fit.
-	least := max(k.leastRoom*float64(r.policy.Geometry.MaxHeap), 4<<10)
+	least := max(leastRoom*float64(r.policy.Geometry.MaxHeap), 4<<10)
 	stuck := func() bool {
 		if r.leftover > 0 && r.room() < least {
 			r.committed = r.policy.GrowTenured(r.committed, int64(least))
@@ -156,8 +155,12 @@ func (r *replay) collectYoung() {
 		r.collectFull(committed, false)
 		return
 	}
+	price, overhead := r.now.price, r.costs.overheadAfter(r.now.clock-r.emptied.clock)
+	if survived := r.now.survived - r.emptied.survived; survived > 1 {
+		price = (r.now.paid - r.emptied.paid) / survived
+	}
 	work, fits := r.scavenge()
-	pause := r.costs.fixed + r.now.price*r.costs.of(work)
+	pause := overhead + price*r.costs.of(work)
 	r.young, r.youngPause, r.longest = r.young+1, r.youngPause+pause, max(r.longest, pause)
 	if fits {
 		r.tight = false
@@ -173,9 +176,9 @@ func (r *replay) collectYoung() {
 // scavenge empties eden, and says whether all that it promoted found room.
 func (r *replay) scavenge() (work scavenge, fits bool) {
 	now := r.now
-	work = scavenge{tenured: r.tenuredUsed, allocated: now.clock - r.emptied.clock}
+	work = scavenge{tenured: r.tenuredUsed}
 	// Where in a long stretch a collection falls is chance, so take the mean of it.
-	if extra := work.allocated - now.unit; extra > now.unit/2 {
+	if extra := now.clock - r.emptied.clock - now.unit; extra > now.unit/2 {
 		now.brief = (now.briefToDate - r.at(now.clock-extra).briefToDate) / extra
 	}
 	fresh := cohortBetween(&r.emptied, &now)
@@ -194,7 +197,7 @@ func (r *replay) scavenge() (work scavenge, fits bool) {
 	// Which objects spill depends on the order of the trace, not on their age.
 	work.kept = min(staying, float64(r.survivor))
 	stays := work.kept / max(staying, 1)
-	work.promoted = all - work.kept
+	work.promoted, work.again = all-work.kept, all-alive[len(r.survivors)-1]
 
 	var ages policy.AgeTable
 	for i := range r.survivors {
@@ -233,9 +236,9 @@ func (r *replay) collectFull(beforeYoung int64, lastResort bool) {
 	used := r.tenuredUsed + r.inSurvivor + r.edenUsed
 	fresh := cohortBetween(&r.emptied, &r.now)
 	young := min(r.inSurvivor+r.leftover+r.alive(&fresh, &r.now), live)
-	dead := min(k.deadFill*float64(r.policy.DeadSpace(r.fulls, r.committed, lastResort)), max(r.tenuredUsed-(live-young), 0))
+	dead := min(float64(r.policy.DeadSpace(r.fulls, r.committed, lastResort)), max(r.tenuredUsed-(live-young), 0))
 
-	pause := r.costs.fixed + r.fullPrice*r.costs.fullWork(live+dead, used)
+	pause := r.fullPrice * r.costs.fullWork(live+dead, used)
 	r.full, r.fullPause, r.longest = r.full+1, r.fullPause+pause, max(r.longest, pause)
 
 	if r.policy.Flags.KeepYoungOnFullGC && !lastResort && live+dead <= float64(r.policy.Geometry.TenuredMax) {

@@ -58,7 +58,7 @@ func survivalOf(run *Run) *survival {
 			hidden += f.early
 		}
 		// What overflows comes in bursts, and may be unlike what is seen.
-		doubt := hidden*k.hiddenDoubt + 1
+		doubt := hidden*hiddenDoubt + 1
 		assumed.first = (s.kept[0] + doubt*assumed.first) / (s.watched[0] + doubt)
 		assumed.later = (s.kept[1] + assumed.later) / (s.watched[1] + 1)
 	} else if !run.coarse {
