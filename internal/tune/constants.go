@@ -41,11 +41,11 @@ const (
 	builtFirst      = 0.8 // how much of it is likely to have been built as early as it could
 	unseenPeak      = 0.8 // how far towards the heap's use an unseen peak may reach, with no full collection to rule it out
 	lastingAfterOne = 0.3 // the share of promoted bytes that lasts, after the only full collection
-	// With no full collection, steady promotion lasts by this share at first, and
-	// fades with its ratio to the rest of the heap.
-	steadyLasting, steadyFades = 0.6, 0.18
-	// The share of a burst of promotion that is likely to die, and the most of either kind that may.
-	burstDead, burstDeadLow, steadyDeadLow = 0.11, 0.5, 0.97
+	// With no full collection: the share of steady promotion, and of a burst of it,
+	// that is likely to be dead, and the most that may be. Too large a live set is
+	// the safer error.
+	steadyDead, steadyDeadLow = 0.4, 0.97
+	burstDead, burstDeadLow   = 0.12, 0.5
 )
 
 // The factors by which the extreme scenarios differ from the likeliest.

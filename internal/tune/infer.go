@@ -17,13 +17,19 @@ type setting struct {
 	initialHeap, maxHeap, young int64
 	newRatio, survivorRatio     int
 	maxThreshold                int
+	youngMax                    int64 // if young may grow
+}
+
+// fixedHeap returns the setting of a heap that starts at its full size.
+func fixedHeap(heap, young int64, survivorRatio, maxThreshold int) setting {
+	return setting{initialHeap: heap, maxHeap: heap, young: young, survivorRatio: survivorRatio, maxThreshold: maxThreshold}
 }
 
 func (s setting) resolve(rules policy.Rules) policy.Flags {
 	f := policy.Defaults()
 	f.Rules = rules
 	f.InitialHeapSize, f.MinHeapSize, f.MaxHeapSize = s.initialHeap, s.initialHeap, s.maxHeap
-	f.NewSize, f.MaxNewSize = s.young, s.young
+	f.NewSize, f.MaxNewSize = s.young, max(s.young, s.youngMax)
 	f.NewRatio, f.SurvivorRatio = cmp.Or(s.newRatio, f.NewRatio), cmp.Or(s.survivorRatio, f.SurvivorRatio)
 	f.MaxTenuringThreshold = min(s.maxThreshold, policy.MaxAge)
 	f.NeverTenure = s.maxThreshold > policy.MaxAge
@@ -33,7 +39,9 @@ func (s setting) resolve(rules policy.Rules) policy.Flags {
 func (s setting) spell() []string {
 	defaults := policy.Defaults()
 	flags := []string{"-Xms" + policy.FormatSize(s.initialHeap), "-Xmx" + policy.FormatSize(s.maxHeap)}
-	if s.young != 0 {
+	if s.youngMax > s.young {
+		flags = append(flags, "-XX:NewSize="+policy.FormatSize(s.young), "-XX:MaxNewSize="+policy.FormatSize(s.youngMax))
+	} else if s.young != 0 {
 		flags = append(flags, "-Xmn"+policy.FormatSize(s.young))
 	}
 	if s.newRatio != 0 && s.newRatio != defaults.NewRatio {
@@ -88,6 +96,11 @@ func (r *Run) inferFlags(header *gclog.Event, rules policy.Rules) error {
 	}
 	if !matches() {
 		s.newRatio, s.young = 0, young/policy.SpaceAlignment*policy.SpaceAlignment
+		for i := range r.steps {
+			if after := &r.steps[i].after; !r.coarse {
+				s.youngMax = max(s.youngMax, after.eden.Capacity+2*after.from.Capacity)
+			}
+		}
 	}
 	if survivor := first.from.Capacity; tolerance == 0 && sizes().Survivor != survivor ||
 		math.Abs(float64(sizes().Survivor-survivor)) > 0.15*float64(survivor) {

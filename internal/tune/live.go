@@ -32,6 +32,18 @@ func mixBands(a, b band, share float64) band {
 // Elsewhere it is at most what the heap holds, and the question is how much of
 // what was promoted has died.
 func liveSetOf(run *Run, s *survival) []band {
+	live := liveSetByPromotion(run, s)
+	// What a young collection copied was alive, unless a dead object in Tenured held it.
+	for i := range run.steps {
+		if st := &run.steps[i]; st.scavenged() {
+			copied, b := float64(st.after.from.Used)+st.promoted(), &live[i]
+			*b = band{max(b.low, copied/2), max(b.likely, copied), max(b.high, copied)}
+		}
+	}
+	return live
+}
+
+func liveSetByPromotion(run *Run, s *survival) []band {
 	steps := run.steps
 	live := make([]band, len(steps))
 	held := make([]float64, len(steps))   // in the heap, had the step ended in a young collection
@@ -112,10 +124,9 @@ func guessLiveSet(run *Run, held, inflow []float64, live []band) {
 		if run.midway {
 			burst += run.preload
 		}
-		// The longer the pace keeps up, the less likely that it still builds.
-		rest := max(held[i]-steady-burstDead*burst, 0)
-		lasting := steadyLasting * steady / (1 + steadyFades*steady/max(rest, 1))
-		live[i] = band{held[i] - steadyDeadLow*steady - burstDeadLow*burst, rest + lasting, held[i]}.clamp(held[i])
+		live[i] = band{
+			held[i] - steadyDeadLow*steady - burstDeadLow*burst, held[i] - steadyDead*steady - burstDead*burst, held[i],
+		}.clamp(held[i])
 	}
 }
 

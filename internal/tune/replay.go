@@ -20,10 +20,6 @@ type outcome struct {
 
 func (o *outcome) pause() float64 { return o.youngPause + o.fullPause }
 
-// mostReplayed is about how many collections a replay works out. Where there are
-// more, each stands for several in a row.
-const mostReplayed = 1000
-
 // A replay is a heap reduced to its sizes. It climbs the allocation ladder as the
 // real one does, and leaves every decision to the policy.
 type replay struct {
@@ -53,7 +49,8 @@ func (g *program) replay(f *policy.Flags, geometry policy.Geometry) outcome {
 	}
 	r.notePeak()
 	forced, end := g.forced, g.run.clock()
-	stride, pace := end/mostReplayed, 0.0
+	var cycle mark // after the last full collection for room
+	var youngPace, cyclePace float64
 	for !r.outOfMemory {
 		room := r.room()
 		if len(forced) > 0 && forced[0].clock <= r.now.clock+room {
@@ -63,25 +60,28 @@ func (g *program) replay(f *policy.Flags, geometry policy.Geometry) outcome {
 			} else if forced[0].cause != explicit || !f.DisableExplicitGC {
 				r.collectFull(r.committed, false)
 			}
-			forced = forced[1:]
+			forced, cycle = forced[1:], mark{}
 			continue
 		}
 		if r.now.clock+room >= end {
 			break
 		}
-		before, tenuredBefore := r.outcome, r.tenuredUsed
+		before := r.mark()
 		r.allocate(room)
 		r.collectForRoom()
 
-		if pace == 0 {
-			pace = room
+		limit := end
+		if len(forced) > 0 {
+			limit = forced[0].clock
 		}
-		pace = mix(pace, room, 0.25)
-		if limit := end; pace < stride/2 && !r.outOfMemory {
-			if len(forced) > 0 {
-				limit = forced[0].clock
-			}
-			r.repeat(&before, r.tenuredUsed-tenuredBefore, room, min(stride/pace-1, (limit-r.now.clock)/room-1))
+		if r.full == before.full {
+			r.repeat(&before, &youngPace, limit)
+		} else if cycle.committed == r.committed && r.full-cycle.full <= 2 && cycle.clock > 0 {
+			cycle.tenuredUsed = r.tenuredUsed
+			r.repeat(&cycle, &cyclePace, limit)
+		}
+		if r.full > before.full {
+			cycle = r.mark()
 		}
 	}
 	if free := float64(geometry.TenuredMax) - r.now.live; free > 0 {
@@ -273,38 +273,3 @@ func (r *replay) followTenured() {
 }
 
 func (r *replay) notePeak() { r.peak = max(r.peak, float64(r.eden+2*r.survivor+r.committed)) }
-
-// repeat counts the last collection again, up to the given number of times, and
-// moves the clock on by its length for each. It stops short of anything that the
-// policy would do differently.
-func (r *replay) repeat(before *outcome, promoted, length, times float64) {
-	switch {
-	case r.full > before.full && r.young-before.young > 0 && r.leftover == 0 || r.full > before.full && !r.tight:
-		return
-	case r.full > before.full:
-		promoted = 0
-	case promoted > 0:
-		limit := r.policy.Geometry.TenuredMax
-		if r.policy.FullFollowsYoung(r.committed, limit+1, 0) {
-			limit = r.committed
-		}
-		times = min(times, (float64(limit-r.policy.PaddedPromotion())-r.tenuredUsed)/promoted-1)
-	}
-	if times = float64(int64(times)); times <= 0 {
-		return
-	}
-	again := func(figure *float64, before float64) { *figure += times * (*figure - before) }
-	again(&r.young, before.young)
-	again(&r.full, before.full)
-	again(&r.youngPause, before.youngPause)
-	again(&r.fullPause, before.fullPause)
-	r.promote(times * promoted)
-	r.touched.tenured = max(r.touched.tenured, r.tenuredUsed)
-	r.notePeak()
-	for i := range r.survivors {
-		r.survivors[i].from += times * length
-		r.survivors[i].to += times * length
-	}
-	r.now = r.at(r.now.clock + times*length)
-	r.emptied, r.lastFull.clock, r.lastFull.paused = r.now, r.now.clock, r.pause()
-}

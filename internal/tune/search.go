@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/serialgc/serialgc/internal/machine"
@@ -82,6 +83,14 @@ func (m *Model) burden(o *outcome) float64 {
 	return o.pause() + o.owed
 }
 
+func (s *search) rateAll(candidates []*candidate, scenarioCount int) {
+	var group sync.WaitGroup
+	for _, c := range candidates {
+		group.Go(func() { s.rate(c, scenarioCount) })
+	}
+	group.Wait()
+}
+
 func (s *search) rate(c *candidate, scenarioCount int) {
 	c.outcomes = s.outcomes(&c.flags, c.geometry, scenarioCount)
 	var pauses, longest []float64
@@ -119,7 +128,7 @@ func settingsFor(heap int64) []setting {
 			for _, young := range slices.Compact(slices.Clone(sizes)) {
 				// Under a threshold of 0 the survivor spaces lie idle.
 				if young < heap && (threshold > 0 || survivorRatio == 30) {
-					settings = append(settings, setting{heap, heap, young, 0, survivorRatio, threshold})
+					settings = append(settings, fixedHeap(heap, young, survivorRatio, threshold))
 				}
 			}
 		}
@@ -136,15 +145,15 @@ func (s *search) best(heap int64) *candidate {
 		c := &candidate{setting: each, flags: each.resolve(s.rules())}
 		var err error
 		if c.geometry, _, err = policy.Sizes(c.flags, 0); err == nil && s.admits(c) {
-			s.rate(c, 2)
 			candidates = append(candidates, c)
 		}
 	}
+	s.rateAll(candidates, 2)
 	ranked := slices.SortedStableFunc(slices.Values(candidates), func(a, b *candidate) int { return cmp.Compare(a.cost, b.cost) })
 	ranked = ranked[:min(len(ranked), finalists)]
+	s.rateAll(ranked, len(scenarios))
 	least := math.Inf(1)
 	for _, c := range ranked {
-		s.rate(c, len(scenarios))
 		least = min(least, c.cost)
 	}
 	// Of settings that are as good as can be told, take the plainest, which is also the smallest.
