@@ -67,6 +67,10 @@ func (m *Model) Advise(g Goal) (Advice, error) {
 		gain, worst = 1-median(ratios), slices.Max(ratios)
 	}
 	switch {
+	case best == nil && present.OutOfMemory:
+		advice.Verdict = Unreachable
+		advice.Reason = fmt.Sprintf("The program ran out of memory, and no division of a heap of %s is likely to cure that: raise -Xmx, or keep less.",
+			size(float64(s.largestHeap())))
 	case best == nil && !eligible:
 		advice.Verdict = Unreachable
 		advice.Reason = fmt.Sprintf("The live set may reach %s, and no division of a heap of %s is sure to hold it: raise -Xmx, or keep less.",
@@ -127,6 +131,9 @@ func (m *Model) reason(g Goal, c *candidate, p *Prediction) string {
 		parts = append(parts, fmt.Sprintf("this is the smallest heap that keeps pauses within %.3g %% of the time", 100*g.GCShare))
 	case present.Geometry.InitialHeap < present.Geometry.MaxHeap/2:
 		parts = append(parts, "the heap starts at full size")
+	}
+	if will.Young+will.Full == 0 {
+		return "Eden holds all that this run allocates, so nothing is ever collected."
 	}
 	if float64(will.Young) < 0.85*float64(was.Young) {
 		add("a larger eden gives objects more time to die, with %d young collections for %d", will.Young, was.Young)

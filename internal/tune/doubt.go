@@ -34,7 +34,7 @@ func (m *Model) doubts(f *policy.Flags, p *Prediction) []Doubt {
 	switch {
 	case run.OutOfMemory:
 		add("The run ran out of memory, so the log does not show how much the rest of it needs.",
-			fixedHeap(2*run.Geometry.MaxHeap, 0, 0, run.MaxThreshold).within(policy.HeapLimit).spell())
+			fixedHeap(2*run.Geometry.MaxHeap, 0, 0, run.MaxThreshold).withinLimit().spell())
 	case live.high > 1.2*live.low && (p.High.Full > p.Low.Full+p.Low.Full/4 || p.OutOfMemory != NoRisk):
 		why := "Too few full collections measure the live set"
 		if every(func(p *profile) bool { return p.run.Figures.Full == 0 }) {
@@ -48,13 +48,13 @@ func (m *Model) doubts(f *policy.Flags, p *Prediction) []Doubt {
 	case every(func(p *profile) bool { return p.survival.seen < 0.5 }):
 		heap := wholeHeap(max(float64(run.Geometry.MaxHeap), 3*live.high))
 		young := min(heap/3, wholeMegabytes(run.clock()/20))
-		add("Too few young collections show how much survives.", fixedHeap(heap, young, 0, 15).within(policy.HeapLimit).spell())
+		add("Too few young collections show how much survives.", fixedHeap(heap, young, 0, 15).withinLimit().spell())
 	case every(func(p *profile) bool { return p.survival.overflow > 0.6 }) &&
 		(p.Geometry.Young() > run.Geometry.Young()*5/4 || p.Geometry.Survivor > run.Geometry.Survivor*5/4):
 		eden := run.steps[len(run.steps)-1].before.eden.Capacity
 		heap := wholeHeap(float64(run.Geometry.TenuredMax + 3*eden))
 		add("Most survivors went straight to Tenured, so the log does not show how soon they die.",
-			fixedHeap(heap, wholeMegabytes(float64(3*eden)), 1, 15).within(policy.HeapLimit).spell())
+			fixedHeap(heap, wholeMegabytes(float64(3*eden)), 1, 15).withinLimit().spell())
 	case every(func(p *profile) bool { return !p.run.hasAges }) && f.MaxTenuringThreshold != run.MaxThreshold && run.MaxThreshold > 0:
 		add("The log has no age tables, so how soon survivors die is inferred.", run.Flags)
 	}
@@ -70,11 +70,12 @@ func (m *Model) doubts(f *policy.Flags, p *Prediction) []Doubt {
 func (m *Model) liveSetProbe() setting {
 	live := m.peakLive()
 	heap := wholeHeap(max(2*live.high, live.high+m.profiles[0].run.clock()/40))
-	return fixedHeap(heap, heap-wholeMegabytes(live.low), 30, 0).within(policy.HeapLimit)
+	return fixedHeap(heap, heap-wholeMegabytes(live.low), 30, 0).withinLimit()
 }
 
-// within shrinks a setting of a fixed heap to the given size, if it is larger.
-func (s setting) within(heap int64) setting {
+// withinLimit shrinks the setting of a fixed heap to the largest heap, if it is larger.
+func (s setting) withinLimit() setting {
+	const heap = policy.HeapLimit
 	if s.maxHeap > heap {
 		s.young = int64(float64(s.young)*float64(heap)/float64(s.maxHeap)) >> 20 << 20
 		s.initialHeap, s.maxHeap = heap, heap
@@ -84,7 +85,10 @@ func (s setting) within(heap int64) setting {
 
 func wholeMegabytes(bytes float64) int64 { return max(int64(bytes+1<<19)>>20, 1) << 20 }
 
-// wholeHeap rounds up to a size that a heap can have, and that every JVM starts in.
-func wholeHeap(bytes float64) int64 { return max((int64(bytes)+1<<21-1)>>21, 2) << 21 }
+// roundHeap rounds up to a size that a heap can have.
+func roundHeap(bytes int64) int64 { return (bytes + 1<<21 - 1) >> 21 << 21 }
+
+// wholeHeap is roundHeap for a size to propose, which every JVM must start in.
+func wholeHeap(bytes float64) int64 { return max(roundHeap(int64(bytes)), 4<<20) }
 
 func size(bytes float64) string { return humanize.IBytes(uint64(bytes)) }

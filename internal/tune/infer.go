@@ -65,8 +65,8 @@ func (r *Run) inferFlags(header *gclog.Event, rules policy.Rules) error {
 	whole := func(size int64) int64 { return max((size+heapUnit/2)/heapUnit, 1) * heapUnit }
 	first := r.steps[0].before
 	s := setting{
-		initialHeap:  cmp.Or(header.InitialHeap, whole(first.committed())),
-		maxHeap:      cmp.Or(header.MaxHeap, whole(r.Figures.PeakCommitted)),
+		initialHeap:  cmp.Or(roundHeap(header.InitialHeap), whole(first.committed())),
+		maxHeap:      cmp.Or(roundHeap(header.MaxHeap), whole(r.Figures.PeakCommitted)),
 		maxThreshold: r.maxThreshold(header),
 	}
 	if s.maxHeap > policy.HeapLimit {
@@ -92,7 +92,8 @@ func (r *Run) inferFlags(header *gclog.Event, rules policy.Rules) error {
 	}
 	matches := func() bool { return max(sizes().Young()-young, young-sizes().Young()) <= tolerance }
 	if !matches() {
-		s.newRatio = max(int(math.Round(float64(first.tenured.Capacity)/float64(max(young, 1)))), 1)
+		const highestUsual = 20
+		s.newRatio = min(max(int(math.Round(float64(first.tenured.Capacity)/float64(max(young, 1)))), 1), highestUsual)
 	}
 	if !matches() {
 		s.newRatio, s.young = 0, young/policy.SpaceAlignment*policy.SpaceAlignment

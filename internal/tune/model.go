@@ -137,10 +137,12 @@ func (m *Model) outcomes(f *policy.Flags, g policy.Geometry, count int) []outcom
 	return outcomes
 }
 
-// failedWithin says whether a run ran out of memory with as much room as g has.
+// failedWithin says whether a run ran out of memory with as much room as g has. Only
+// a run that got through shows that dividing the same heap anew could be enough.
 func (m *Model) failedWithin(g policy.Geometry) bool {
+	neverFinished := m.profiles[0].run.OutOfMemory
 	return slices.ContainsFunc(m.runs, func(run *Run) bool {
-		return run.OutOfMemory && usable(g) <= usable(run.Geometry)
+		return run.OutOfMemory && (usable(g) <= usable(run.Geometry) || neverFinished && g.MaxHeap <= run.Geometry.MaxHeap)
 	})
 }
 

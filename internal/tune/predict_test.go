@@ -148,6 +148,8 @@ func TestALogThatRanOutPromisesNothingOfALargerHeap(t *testing.T) {
 	if same, larger := predict(t, m, "-Xms4m -Xmx4m"), predict(t, m, "-Xmx1g"); same.OutOfMemory != tune.Likely || larger.OutOfMemory != tune.Possible {
 		t.Errorf("the risks are %v and %v", same.OutOfMemory, larger.OutOfMemory)
 	}
+	advise(t, m, tune.Goal{}, tune.Unreachable)
+	advise(t, m, tune.Goal{MaxHeap: 32 << 20}, tune.Change)
 }
 
 func TestARotatedLogPredictsItsOwnPart(t *testing.T) {

@@ -13,9 +13,8 @@ type outcome struct {
 	youngPause, fullPause float64
 	longest               float64
 	peak                  float64 // committed
-	// owed is the part of a full collection that Tenured's garbage at the end has run up.
-	owed        float64
-	outOfMemory bool
+	owed                  float64 // the debt at the end
+	outOfMemory           bool
 }
 
 func (o *outcome) pause() float64 { return o.youngPause + o.fullPause }
@@ -49,6 +48,10 @@ func (g *program) replay(f *policy.Flags, geometry policy.Geometry) outcome {
 	}
 	r.notePeak()
 	forced, end := g.forced, g.run.clock()
+	overrun := 0.0
+	if !g.run.Finished { // the log ends with a collection, which rounding must not lose
+		overrun = 0.02 * float64(g.run.Geometry.Eden)
+	}
 	var cycle mark // after the last full collection for room
 	var youngPace, cyclePace float64
 	for !r.outOfMemory {
@@ -63,7 +66,7 @@ func (g *program) replay(f *policy.Flags, geometry policy.Geometry) outcome {
 			forced, cycle = forced[1:], mark{}
 			continue
 		}
-		if r.now.clock+room >= end {
+		if r.now.clock+room >= end+overrun {
 			break
 		}
 		before := r.mark()
@@ -84,10 +87,22 @@ func (g *program) replay(f *policy.Flags, geometry policy.Geometry) outcome {
 			cycle = r.mark()
 		}
 	}
-	if free := float64(geometry.TenuredMax) - r.now.live; free > 0 {
-		r.owed = min(max(r.tenuredUsed+r.inSurvivor-r.now.live, 0)/free, 1) * r.fullPrice * r.costs.fullWork(r.now.live, r.now.live+free)
+	result := r.outcome
+	if !r.outOfMemory {
+		r.allocate(max(end-r.now.clock, 0))
+		result.owed = r.debt()
 	}
-	return r.outcome
+	return result
+}
+
+// debt returns the pauses that the heap's contents have run up: the young collection
+// of what is in eden, and the share of a full one that Tenured's garbage stands for.
+func (r *replay) debt() float64 {
+	work, _ := r.scavenge()
+	live := r.now.live
+	free := max(float64(r.policy.Geometry.TenuredMax)-live, 1)
+	filled := min(max(r.tenuredUsed+r.inSurvivor-live, 0)/free, 1)
+	return r.now.price*r.costs.of(work) + filled*r.fullPrice*r.costs.fullWork(live, live+free)
 }
 
 // warmUp starts a heap that has been running, with Tenured as far towards its next

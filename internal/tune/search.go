@@ -74,7 +74,7 @@ type search struct {
 	admits   func(*candidate) bool
 }
 
-// burden is the total pause, with a charge for the garbage left in Tenured. A
+// burden is the total pause, with a charge for the work left undone. A
 // program that goes on will pay all of it, and one that ends a little later might.
 func (m *Model) burden(o *outcome) float64 {
 	if m.profiles[0].run.Finished {
@@ -193,7 +193,7 @@ func (s *search) largestHeap() int64 {
 	if s.goal.MaxHeap == 0 && s.goal.GCShare > 0 {
 		heap = max(heap, cmp.Or(s.Present().memory, machine.Memory())/2)
 	}
-	return min(wholeHeap(float64(heap)), policy.HeapLimit)
+	return min(roundHeap(heap), policy.HeapLimit)
 }
 
 // NextTrial returns the flags most worth running next: the most promising that

@@ -107,7 +107,14 @@ func (r *Run) endsFull() bool {
 	room := float64(r.Geometry.MaxHeap - r.Geometry.YoungMax + r.steps[len(r.steps)-1].after.eden.Capacity)
 	for i := len(r.steps) - 1; i > max(0, len(r.steps)-1-lookBack); i-- {
 		s, before := &r.steps[i], &r.steps[i-1]
-		if s.kind != gclog.Full || before.kind != gclog.Full || s.cause != forRoom {
+		if s.kind != gclog.Full || s.cause != forRoom {
+			continue
+		}
+		// The last resort was tried, and next to nothing was allocated ever after.
+		if r.Finished && s.allocated == 0 && !before.failed && r.clock()-s.clock < 0.01*room {
+			return true
+		}
+		if before.kind != gclog.Full {
 			continue
 		}
 		next := 0.0
