@@ -31,13 +31,12 @@ type contender struct {
 	costs []float64
 }
 
-// race runs the settings in turn, with another one first in each round.
+// race runs the settings once in each round.
 func (l *lab) race(ctx context.Context, p program, settings []setting, rounds int) ([]contender, error) {
 	field := make([]contender, len(settings))
-	for round := range rounds {
-		for turn := range settings {
-			i := (round + turn) % len(settings)
-			f, err := l.run(ctx, p, settings[i], round+1)
+	for round := 1; round <= rounds; round++ {
+		for _, i := range runOrder(p, round, len(settings)) {
+			f, err := l.run(ctx, p, settings[i], round)
 			if err != nil {
 				return nil, err
 			}

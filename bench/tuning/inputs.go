@@ -89,3 +89,17 @@ func writeSales(dir, _ string) error {
 	}
 	return os.WriteFile(filepath.Join(dir, salesFile), append(sales, "</sales>\n"...), 0o666)
 }
+
+const bookFile = "book.fo"
+
+// writeBook writes chapters, each of which a formatter lays out as a whole.
+func writeBook(dir, _ string) error {
+	chapter := []byte(`<page-sequence master-reference="page"><flow flow-name="xsl-region-body">` + "\n")
+	for paragraph := range 350 {
+		chapter = fmt.Appendf(chapter, "<block>%s</block>\n", strings.Repeat(fmt.Sprintf("word%d ", paragraph), 30))
+	}
+	book := `<root xmlns="http://www.w3.org/1999/XSL/Format"><layout-master-set>` +
+		`<simple-page-master master-name="page"><region-body/></simple-page-master></layout-master-set>` + "\n" +
+		strings.Repeat(string(chapter)+"</flow></page-sequence>", 4) + "</root>\n"
+	return os.WriteFile(filepath.Join(dir, bookFile), []byte(book), 0o666)
+}

@@ -87,6 +87,9 @@ func (l *lab) run(ctx context.Context, p program, s setting, round int) (figures
 	if err := l.spend(); err != nil {
 		return figures{}, err
 	}
+	if err := l.warmUp(ctx, p, round); err != nil {
+		return figures{}, err
+	}
 	name := runName(p, s, round)
 	path := filepath.Join(l.data, name)
 	start := time.Now()

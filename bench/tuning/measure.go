@@ -14,8 +14,9 @@ func (l *lab) measure(ctx context.Context, rounds int) (err error) {
 	defer func() { err = errors.Join(err, l.writeCases()) }()
 	for round := 1; round <= rounds; round++ {
 		for _, p := range l.programs {
-			for _, s := range p.settings() {
-				if err := l.runUnlessHopeless(ctx, p, s, round); err != nil {
+			settings := p.settings()
+			for _, i := range runOrder(p, round, len(settings)) {
+				if err := l.runUnlessHopeless(ctx, p, settings[i], round); err != nil {
 					return err
 				}
 			}

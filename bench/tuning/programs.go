@@ -18,7 +18,7 @@ const (
 	heldOutHalf = "held-out"
 )
 
-// A program is deterministic, and runs for about a second.
+// A program is deterministic, and runs for two seconds or less.
 type program struct {
 	name, half string
 	// liveMB is the peak live set: roughly, the most that a full collection left
@@ -55,28 +55,50 @@ var programs = []program{
 	},
 	{name: "scheme", half: fitHalf, liveMB: 12, pkg: "./examples/scheme", args: []string{"versions.scm"}},
 	{name: "cache", half: fitHalf, liveMB: 46, pkg: serialgcPackage, args: strings.Fields("run cache 700000")},
-
 	{
-		name: "xalan", half: heldOutHalf, liveMB: 26, jdk: 17, jars: []string{"xalan2.jar", "serializer.jar"},
+		name: "xalan", half: fitHalf, liveMB: 26, jdk: 17, jars: []string{"xalan2.jar", "serializer.jar"},
 		args:  strings.Fields("org.apache.xalan.xslt.Process -XSL invoices.xsl -OUT invoices.html -IN " + salesFile),
 		input: writeSales,
 	},
 	{
-		name: "saxon", half: heldOutHalf, liveMB: 45, jdk: 25, jars: []string{"Saxon-HE.jar"},
+		name: "saxon", half: fitHalf, liveMB: 45, jdk: 25, jars: []string{"Saxon-HE.jar"},
 		args:  strings.Fields("net.sf.saxon.Query -q:ranking.xq -o:ranking.xml -s:" + salesFile),
 		input: writeSales,
 	},
 	{
-		name: "ecj", half: heldOutHalf, liveMB: 19, jdk: 21, jars: []string{"eclipse-jdt-core.jar"},
+		name: "ecj", half: fitHalf, liveMB: 19, jdk: 21, jars: []string{"eclipse-jdt-core.jar"},
 		args:  strings.Fields("org.eclipse.jdt.internal.compiler.batch.Main -8 -nowarn -proc:none -d none @" + sourceList),
 		input: jdkSources("java.xml/com/sun/org/apache/bcel"),
 	},
 	{
-		name: "clojure", half: heldOutHalf, liveMB: 20, jdk: 25, jars: []string{"clojure.jar"},
+		name: "clojure", half: fitHalf, liveMB: 20, jdk: 25, jars: []string{"clojure.jar"},
 		args: strings.Fields("clojure.main ledger.clj"),
 	},
-	{name: "binarytrees", half: heldOutHalf, liveMB: 32, pkg: serialgcPackage, args: strings.Fields("run binarytrees 19")},
-	{name: "index", half: heldOutHalf, liveMB: 28, pkg: serialgcPackage, args: strings.Fields("run index"), goSource: "src/cmd"},
+	{name: "binarytrees", half: fitHalf, liveMB: 32, pkg: serialgcPackage, args: strings.Fields("run binarytrees 19")},
+	{name: "index", half: fitHalf, liveMB: 28, pkg: serialgcPackage, args: strings.Fields("run index"), goSource: "src/cmd"},
+
+	{
+		name: "fop", half: heldOutHalf, liveMB: 15, jdk: 17,
+		jars:  strings.Fields("fop.jar xmlgraphics-commons.jar commons-io.jar commons-logging.jar batik-all.jar xml-apis-ext.jar"),
+		args:  strings.Fields("-Djava.awt.headless=true org.apache.fop.cli.Main -q " + bookFile + " book.pdf"),
+		input: writeBook,
+	},
+	{
+		name: "lucene", half: heldOutHalf, liveMB: 17, jdk: 21,
+		jars:  strings.Fields("lucene-core-8.7.0.jar lucene-demo-8.7.0.jar lucene-analyzers-common-8.7.0.jar"),
+		args:  strings.Fields("org.apache.lucene.demo.IndexFiles -index index -docs java.base"),
+		input: jdkSources("java.base/java"),
+	},
+	{
+		name: "beanshell", half: heldOutHalf, liveMB: 23, jdk: 21, jars: []string{"bsh.jar"},
+		args: strings.Fields("bsh.Interpreter routes.bsh"),
+	},
+	{
+		name: "jdeps", half: heldOutHalf, liveMB: 11, jdk: 25,
+		args: strings.Fields("-m jdk.jdeps/com.sun.tools.jdeps.Main -verbose:class -filter:none --dot-output graphs -m java.xml"),
+	},
+	{name: "gcbench", half: heldOutHalf, liveMB: 32, pkg: serialgcPackage, args: strings.Fields("run gcbench 17")},
+	{name: "mergesort", half: heldOutHalf, liveMB: 17, pkg: "./examples/scheme", args: []string{"batches.scm"}},
 }
 
 const serialgcPackage = "./cmd/serialgc"
@@ -159,7 +181,7 @@ func (l *lab) javaCommandLine(p program) ([]string, error) {
 	return append([]string{java, "-cp", strings.Join(classPath, string(os.PathListSeparator))}, p.args...), nil
 }
 
-const debianPackages = "libh2-java rhino jython libxalan2-java libsaxonhe-java ecj clojure"
+const debianPackages = "libh2-java rhino jython libxalan2-java libsaxonhe-java ecj clojure libfop-java liblucene8-java bsh"
 
 // buildOnce keeps the first build of a package, so that all runs in one data
 // directory are of the same program.
