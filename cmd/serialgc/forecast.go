@@ -37,23 +37,57 @@ func studyLogs(paths []string, stdin io.Reader) (s study, err error) {
 		if err = errors.Join(err, refusal); refusal != nil {
 			continue
 		}
-		runs, s.summaries = append(runs, read.Runs...), append(s.summaries, read.Summary)
-		notes := read.Summary.Notes
-		if len(read.Runs) > 1 {
-			notes = slices.DeleteFunc(notes, func(note string) bool { return strings.Contains(note, " runs. ") }) // it speaks of the summary's figures
+		if len(runs) == 0 && len(read.Runs) > 1 {
+			i := presentRun(read.Runs)
+			s.notes = append(s.notes, fmt.Sprintf("%s holds %d runs. The logged figures are those of run %d, the busiest with the latest flags.",
+				log.Name(), len(read.Runs), i+1))
+			read.Runs[0], read.Runs[i] = read.Runs[i], read.Runs[0]
 		}
-		for _, note := range notes {
+		runs, s.summaries = append(runs, read.Runs...), append(s.summaries, read.Summary)
+		for _, note := range read.Summary.Flaws() {
 			s.notes = append(s.notes, log.Name()+": "+note)
 		}
 	}
 	if err != nil {
 		return s, err
 	}
-	if len(runs) > 1 {
-		s.notes = append(s.notes, fmt.Sprintf("The model uses %d runs. The logged figures are those of the first.", len(runs)))
+	if len(logs) > 1 {
+		s.notes = append(s.notes, fmt.Sprintf("The logged figures are those of %s, the first of %d logs.", runs[0].Name, len(logs)))
 	}
 	s.Model, err = tune.NewModel(runs)
 	return s, err
+}
+
+// presentRun picks, from a log that spans restarts, the run to stand for the present.
+// The last has the present flags, but may have only just begun.
+func presentRun(runs []*tune.Run) int {
+	last := len(runs) - 1
+	busiest := last
+	pauses := func(i int) int { return runs[i].Figures.Young + runs[i].Figures.Full }
+	for i, run := range runs {
+		if slices.Equal(run.Flags, runs[last].Flags) && pauses(i) > pauses(busiest) {
+			busiest = i
+		}
+	}
+	return busiest
+}
+
+// leak returns the first finding of a leak in the logs, or nil.
+func (s study) leak() *report.Finding {
+	for _, summary := range s.summaries {
+		if finding := summary.Leak(); finding != nil {
+			return finding
+		}
+	}
+	return nil
+}
+
+// settling returns the flags of the run that would settle a doubt, if one would.
+func settling(doubt tune.Doubt, present *tune.Run) []string {
+	if len(doubt.Settle) == 0 {
+		return []string{}
+	}
+	return pasteable(doubt.Settle, present.Ours)
 }
 
 // pasteable returns flags as they are given to a heap of ours, or else to a JVM.
@@ -124,7 +158,7 @@ func forecastOf(p tune.Prediction, present *tune.Run) forecastJSON {
 	f.Ranges.PeakCommitted = [2]int64{low.PeakCommitted, high.PeakCommitted}
 	f.Logged.figuresJSON, f.Logged.Flags = jsonOf(present.Figures), append([]string{}, present.Flags...)
 	for _, doubt := range p.Doubts {
-		f.Doubts = append(f.Doubts, doubtJSON{doubt.What, append([]string{}, doubt.Settle...)})
+		f.Doubts = append(f.Doubts, doubtJSON{doubt.What, settling(doubt, present)})
 	}
 	return f
 }
@@ -175,7 +209,8 @@ var riskWords = map[tune.Risk]string{
 	tune.Likely:   "Memory is likely to run out. The predicted figures are those up to the error.",
 }
 
-func printForecast(out io.Writer, p tune.Prediction, present *tune.Run) {
+func (s study) printForecast(out io.Writer, p tune.Prediction) {
+	present := s.Present()
 	ranges, high := columnOf("range", p.Low), columnOf("", p.High)
 	for i, cell := range high.cells {
 		if cell != ranges.cells[i] {
@@ -183,14 +218,18 @@ func printForecast(out io.Writer, p tune.Prediction, present *tune.Run) {
 		}
 	}
 	printColumns(out, columnOf("logged", present.Figures), columnOf("predicted", p.Likely), ranges)
-	fmt.Fprintf(out, "\n%s\n", riskWords[p.OutOfMemory])
+	risk := riskWords[p.OutOfMemory]
+	if p.OutOfMemory == tune.NoRisk && s.leak() != nil {
+		risk = "Memory lasts for the logged work, but a leak exhausts any heap in a longer run."
+	}
+	fmt.Fprintf(out, "\n%s\n", risk)
 	if len(p.Doubts) > 0 {
 		fmt.Fprintln(out, "\nWhat the log cannot tell")
 	}
 	for _, doubt := range p.Doubts {
 		printItem(out, doubt.What)
 		if len(doubt.Settle) > 0 {
-			fmt.Fprintln(out, "    To settle it, add the log of a run with:", forShell(doubt.Settle))
+			fmt.Fprintln(out, "    To settle it, add the log of a run with:", forShell(settling(doubt, present)))
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -75,6 +76,12 @@ func predict(cmd *cobra.Command, line heapLine, asJSON bool) error {
 	case resolved.Flags.MaxHeapSize == 0 && p.Geometry.MaxHeap != present.Geometry.MaxHeap:
 		s.notes = append(s.notes, "No -Xmx was given, and the log's does not carry over: this predicts a heap of up to "+maximum+".")
 	}
+	if leak := s.leak(); leak != nil {
+		s.notes = append(s.notes, leak.Title+". "+leak.Evidence)
+	}
+	if slices.ContainsFunc(line.flags.PassedOver, func(arg string) bool { return strings.HasPrefix(arg, "-XX:MetaspaceSize=") }) {
+		s.notes = append(s.notes, "MetaspaceSize is left out: the prediction keeps any collections that class metadata forced, though a larger size may remove them.")
+	}
 
 	out := cmd.OutOrStdout()
 	if asJSON {
@@ -85,7 +92,7 @@ func predict(cmd *cobra.Command, line heapLine, asJSON bool) error {
 		given = "the default flags"
 	}
 	fmt.Fprintf(out, "Logged     %s (%s)\nPredicted  %s\n\n", strings.Join(present.Flags, " "), report.Printable(present.Name), given)
-	printForecast(out, p, present)
+	s.printForecast(out, p)
 	printNotes(out, s.notes)
 	return nil
 }

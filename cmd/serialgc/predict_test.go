@@ -86,3 +86,35 @@ func TestPredictRefusesWhatWouldNotRun(t *testing.T) {
 	logTrees(t)
 	command(t, 0, "predict gc.log -Xmx32m -XX:MaxTenuringThreshold=17 -XX:+KeepYoungOnFullGC")
 }
+
+func TestTheLastRunOfALogHasThePresentFlags(t *testing.T) {
+	t.Chdir(t.TempDir())
+	var all []byte
+	var runs []runResult
+	for _, args := range []string{"14 " + crampedFlags, "14 -Xms16m -Xmx16m -Xmn2m", "12 -Xms16m -Xmx16m -Xmn2m"} {
+		runs = append(runs, resultOf[runResult](t, "run binarytrees -Xlog:gc*:file=one.log::filecount=0 "+args))
+		log, err := os.ReadFile("one.log")
+		if err != nil {
+			t.Fatal(err)
+		}
+		all = append(all, log...)
+	}
+	writeFile(t, "gc.log", string(all))
+	p := resultOf[predictResult](t, "predict gc.log -Xmx64m")
+	if p.Logged.YoungPauses != runs[1].YoungPauses || len(p.Notes) != 1 {
+		t.Errorf("the runs are %+v, and the prediction is %+v", runs, p)
+	}
+	requireParts(t, strings.Join(p.Notes, " "), "holds 3 runs", "run 2")
+}
+
+func TestPredictSaysThatItLeavesOutMetaspaceSize(t *testing.T) {
+	writePlainLog(t, "Metadata GC Threshold")
+	stdout, _ := command(t, 0, "predict gc.log -Xmx64m -XX:MetaspaceSize=256m")
+	requireParts(t, stdout, "MetaspaceSize is left out")
+}
+
+func TestARunThatSettlesAJVMsDoubtSelectsSerial(t *testing.T) {
+	writePlainLog(t, "Allocation Failure")
+	stdout, _ := command(t, 0, "predict gc.log -Xmx64m")
+	requireParts(t, stdout, "a run with: -XX:+UseSerialGC -Xms")
+}

@@ -56,7 +56,7 @@ func tuneCommand(cmd *cobra.Command, request trial.Request, asJSON bool) error {
 			fmt.Fprintf(cmd.ErrOrStderr(), "Warning: run %d %s.%s\n", i+1, t.Failure, t.Output)
 		}
 	}
-	result := searchResultOf(o)
+	result := searchResultOf(o, request.Goal)
 	if asJSON {
 		return json.NewEncoder(cmd.OutOrStdout()).Encode(result)
 	}
@@ -65,16 +65,17 @@ func tuneCommand(cmd *cobra.Command, request trial.Request, asJSON bool) error {
 	return nil
 }
 
-func searchResultOf(o *trial.Outcome) searchResult {
+func searchResultOf(o *trial.Outcome, goal tune.Goal) searchResult {
 	r := searchResult{
 		recommendation: recommendation{
 			Flags: pasteable(o.Flags, o.Ours), Verdict: verdictWords[o.Verdict].key, Reason: o.Reason,
-			Leak: leakIn(o.Summary), Notes: append([]string{}, o.Notes...),
+			Leak: o.Summary.Leak(), Notes: append(append([]string{}, o.Notes...), imposedNotes(o.Summary)...),
 		},
 		Confirmed: o.Confirmed, Interrupted: o.Interrupted, Measured: jsonOf(o.Measured),
 	}
 	if o.Starting != nil {
 		r.Starting = new(jsonOf(*o.Starting))
+		r.noteGrowth(goal, o.Measured.PeakCommitted, o.Starting.PeakCommitted)
 	}
 	if gains := slices.Sorted(slices.Values(o.Gains)); len(gains) > 0 {
 		last := len(gains) - 1
@@ -91,6 +92,8 @@ func printOutcome(out io.Writer, o *trial.Outcome, r *recommendation) {
 	switch {
 	case o.Interrupted:
 		headline = "Interrupted after " + english.Plural(len(o.Trials), "run", "") + ". The best so far:"
+	case o.Verdict == tune.Unreachable && !o.Changed:
+		headline = "No flags meet the goal. The starting ones are:"
 	case o.Verdict == tune.Keep:
 		headline = "Keep the starting flags:"
 	}

@@ -94,6 +94,9 @@ func newTuneCommand(asJSON *bool) *cobra.Command {
 		}
 		goal.MaxHeap = line.config.MaxHeapSize
 		if len(line.command) > 0 {
+			if len(line.flags.PassedOver) > 0 {
+				fmt.Fprintln(cmd.ErrOrStderr(), `Warning: the options passed over do not reach the command; to use them, put them in it, after "--"`)
+			}
 			return tuneCommand(cmd, trial.Request{Command: line.command, Flags: line.flags.Args, Goal: goal, Budget: *runs}, *asJSON)
 		}
 		if cmd.Flags().Changed("runs") {
@@ -120,45 +123,64 @@ func tuneLogs(cmd *cobra.Command, line heapLine, goal tune.Goal, asJSON bool) er
 	present, p := s.Present(), advice.Prediction
 	r := recommendation{
 		Flags: pasteable(advice.Flags, present.Ours), Verdict: verdictWords[advice.Verdict].key, Reason: advice.Reason,
-		Leak: leakIn(s.summaries...), Notes: s.notes,
+		Leak: s.leak(), Notes: append(s.notes, imposedNotes(s.summaries[0])...),
+	}
+	headline := verdictWords[advice.Verdict].headline
+	changed := !slices.Equal(advice.Flags, present.Flags)
+	if !changed && advice.Verdict == tune.Unreachable {
+		headline = "No flags meet the goal. The present ones are:"
 	}
 	// A run that ended early, or would, has no total to compare.
-	if logged := present.Figures.TotalPause.Seconds(); advice.Verdict != tune.Keep && logged > 0 && !present.OutOfMemory && p.OutOfMemory != tune.Likely {
-		r.Gain = &advice.Gain
-		r.GainRange = &[2]float64{min(1-p.High.TotalPause.Seconds()/logged, advice.Gain), max(1-p.Low.TotalPause.Seconds()/logged, advice.Gain)}
+	if logged := present.Figures.TotalPause.Seconds(); changed && logged > 0 && !present.OutOfMemory && p.OutOfMemory != tune.Likely {
+		saved := func(f tune.Figures) float64 { return 1 - f.TotalPause.Seconds()/logged }
+		gain := saved(p.Likely)
+		if !present.Finished {
+			gain = advice.Gain // which charges for collections that are only put off past the log's end
+		}
+		r.Gain, r.GainRange = &gain, &[2]float64{min(saved(p.High), gain), max(saved(p.Low), gain)}
 	}
-	if goal.MaxHeap == 0 && goal.GCShare == 0 && p.Geometry.InitialHeap > 2*present.Figures.PeakCommitted {
-		r.Notes = append(r.Notes, fmt.Sprintf("These flags commit %s, where the logged run took %s. To spend less, give tune a smaller -Xmx than the log's %s.",
-			roundSize(p.Geometry.InitialHeap), roundSize(present.Figures.PeakCommitted), policy.FormatSize(present.Geometry.MaxHeap)))
+	r.noteGrowth(goal, p.Geometry.InitialHeap, present.Figures.PeakCommitted)
+	if s.summaries[0].MaxHeap == 0 && goal.MaxHeap == 0 && goal.GCShare == 0 {
+		r.Notes = append(r.Notes, "The log does not state its -Xmx, so "+policy.FormatSize(present.Geometry.MaxHeap)+
+			" is inferred from the sizes that it shows. If the real limit is higher, give it to tune, or these flags lower it.")
+	}
+	if changed && !present.Finished && p.Likely.Young+p.Likely.Full == 0 {
+		r.Notes = append(r.Notes, "The log does not show the program's exit. If it runs on, eden fills and is collected after all.")
 	}
 
 	out := cmd.OutOrStdout()
 	if asJSON {
 		return json.NewEncoder(out).Encode(adviceResult{r, forecastOf(p, present)})
 	}
-	r.print(out, verdictWords[advice.Verdict].headline)
+	r.print(out, headline)
 	r.printGain(out, "Expected", "")
 	fmt.Fprintln(out)
-	printForecast(out, p, present)
+	s.printForecast(out, p)
 	printNotes(out, r.Notes)
 	return nil
 }
 
-func leakIn(summaries ...*report.Summary) *report.Finding {
-	for _, summary := range summaries {
-		for _, finding := range summary.Findings {
-			if strings.HasSuffix(finding.Title, "leak") {
-				return &finding
-			}
-		}
+// imposedNotes names the costly collections that are beyond the flags which tune sets.
+func imposedNotes(summary *report.Summary) (notes []string) {
+	for _, finding := range summary.Imposed() {
+		notes = append(notes, finding.Title+", in a heap of any size. "+finding.Evidence+" "+finding.Remedy)
 	}
-	return nil
+	return notes
+}
+
+// noteGrowth warns when the flags fill a limit that the user never chose to fill, as the default -Xmx is.
+func (r *recommendation) noteGrowth(goal tune.Goal, committed, before int64) {
+	if goal.MaxHeap == 0 && goal.GCShare == 0 && committed > 2*before {
+		r.Notes = append(r.Notes, fmt.Sprintf("These flags commit %s, where the program took %s. To spend less, tune within a smaller -Xmx.",
+			roundSize(committed), roundSize(before)))
+	}
 }
 
 // print puts the flags on a line of their own, to be pasted.
 func (r *recommendation) print(out io.Writer, headline string) {
 	if r.Leak != nil {
 		fmt.Fprintf(out, "%s\n\n", wrap(r.Leak.Title+", and no flags cure that. "+r.Leak.Evidence+" "+r.Leak.Remedy))
+		fmt.Fprint(out, "What follows holds only for a run as short as this one.\n\n")
 	}
 	fmt.Fprintf(out, "%s\n\n  %s\n\n%s\n", headline, forShell(r.Flags), wrap(r.Reason))
 }

@@ -2,10 +2,15 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/serialgc/serialgc/internal/report"
+	"github.com/serialgc/serialgc/internal/tune"
+	"github.com/serialgc/serialgc/internal/tune/trial"
 )
 
 // With this variable set, the test binary is the command itself.
@@ -60,7 +65,69 @@ func TestTuneSaysThatNoFlagsCureALeak(t *testing.T) {
 	}
 	writeFile(t, "gc.log", log.String())
 	stdout, _ := command(t, 0, "tune gc.log")
-	requireParts(t, stdout, "no flags cure", "full collections")
+	requireParts(t, stdout, "no flags cure", "full collections", "only for a run as short")
+	stdout, _ = command(t, 0, "predict gc.log -Xmx1g")
+	requireParts(t, stdout, "a likely leak", "exhausts any heap")
+}
+
+// writePlainLog writes gc.log, in which every other collection is a full one with the given cause.
+func writePlainLog(t *testing.T, cause string) {
+	t.Chdir(t.TempDir())
+	var log strings.Builder
+	for i := 0; i < 8; i += 2 {
+		fmt.Fprintf(&log, "[%d.000s][info][gc] GC(%d) Pause Young (Allocation Failure) 27M->11M(61M) 5.000ms\n", i+1, i)
+		fmt.Fprintf(&log, "[%d.000s][info][gc] GC(%d) Pause Full (%s) 20M->10M(61M) 50.000ms\n", i+2, i+1, cause)
+	}
+	writeFile(t, "gc.log", log.String())
+}
+
+func TestTuneNamesCollectionsThatNoSizeRemoves(t *testing.T) {
+	for cause, cure := range map[string]string{"System.gc()": "DisableExplicitGC", "Metadata GC Threshold": "MetaspaceSize"} {
+		writePlainLog(t, cause)
+		requireParts(t, strings.Join(resultOf[adviceResult](t, "tune gc.log").Notes, " "), "of any size", cure)
+	}
+}
+
+func TestTuneSaysWhenTheLimitIsAGuess(t *testing.T) {
+	const note = "does not state its -Xmx"
+	stated, _ := command(t, 0, "tune "+jvmLog)
+	writePlainLog(t, "Allocation Failure")
+	given, _ := command(t, 0, "tune gc.log -Xmx64m")
+	guessed, _ := command(t, 0, "tune gc.log")
+	if requireParts(t, guessed, note); strings.Contains(stated+given, note) {
+		t.Errorf("a known limit is called a guess:\n%s%s", stated, given)
+	}
+}
+
+func TestTuneDoesNotPromiseAnUnfinishedRunNoCollections(t *testing.T) {
+	t.Chdir(t.TempDir())
+	command(t, 0, "run binarytrees 14 -Xlog:gc:file=gc.log "+crampedFlags)
+	stdout, _ := command(t, 0, "tune gc.log -Xmx8g")
+	requireParts(t, stdout, "If it runs on")
+}
+
+func TestTuneOffersNoGainFromThePresentFlags(t *testing.T) {
+	writePlainLog(t, "Allocation Failure")
+	stdout, _ := command(t, 0, "tune gc.log -Xmx4m")
+	if requireParts(t, stdout, "The present ones are"); strings.Contains(stdout, "Expected") {
+		t.Error(stdout)
+	}
+}
+
+func TestTheGainOfAFinishedRunIsThatOfTheTable(t *testing.T) {
+	logTrees(t)
+	a := resultOf[adviceResult](t, "tune gc.log")
+	if want := 1 - a.Prediction.TotalPauseMS/a.Prediction.Logged.TotalPauseMS; math.Abs(*a.Gain-want) > 1e-6 {
+		t.Errorf("the gain is %v, and the table gives %v", *a.Gain, want)
+	}
+}
+
+func TestASearchSaysWhenItsFlagsTakeFarMoreMemory(t *testing.T) {
+	o := &trial.Outcome{Summary: new(report.Summary), Starting: &tune.Figures{PeakCommitted: 1 << 28}, Measured: tune.Figures{PeakCommitted: 1 << 32}}
+	requireParts(t, strings.Join(searchResultOf(o, tune.Goal{}).Notes, " "), "commit 4.0 GiB")
+	if notes := searchResultOf(o, tune.Goal{MaxHeap: 1 << 32}).Notes; len(notes) > 0 {
+		t.Errorf("a limit that was given draws %q", notes)
+	}
 }
 
 func TestTuneRefusesAMuddledLine(t *testing.T) {
@@ -75,6 +142,7 @@ func TestTuneRefusesAMuddledLine(t *testing.T) {
 		"gc.log --max-pause":       "needs an argument",
 		"gc.log --gc-share 100":    "such as 5%",
 		"gc.log --gc-share NaN":    "such as 5%",
+		"-Dx=y --runs 1 -- java":   "do not reach the command",
 		"--runs -1 -- java":        "at least 4",
 		"-- java -Xmn8m --help":    "-Xmn8m in the command",
 		"--gc-share 5 -- a -Xmx1g": "no other heap",

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -10,6 +11,30 @@ type Finding struct {
 	Title    string `json:"title"`
 	Evidence string `json:"evidence"`
 	Remedy   string `json:"remedy"`
+
+	kind kind
+}
+
+// A kind marks the findings that no sizing of the heap removes.
+type kind uint8
+
+const (
+	other kind = iota
+	leak
+	imposed
+)
+
+// Leak returns the finding of a likely leak, or nil.
+func (s *Summary) Leak() *Finding {
+	if i := slices.IndexFunc(s.Findings, func(f Finding) bool { return f.kind == leak }); i >= 0 {
+		return &s.Findings[i]
+	}
+	return nil
+}
+
+// Imposed returns the findings of full collections that happen in a heap of any size.
+func (s *Summary) Imposed() []Finding {
+	return slices.DeleteFunc(slices.Clone(s.Findings), func(f Finding) bool { return f.kind != imposed })
 }
 
 // rules lists the findings, the gravest first. A check gives no evidence when it
@@ -17,17 +42,18 @@ type Finding struct {
 var rules = [...]struct {
 	title string
 	check func(*run) (evidence, remedy string)
+	kind  kind
 }{
-	{"The live set keeps growing: a likely leak", (*run).leak},
-	{"Full collections run back to back", (*run).backToBack},
-	{"Pauses last far longer than their CPU time", (*run).waiting},
-	{"Collection takes much of the time", (*run).overhead},
-	{"Explicit collections stop the program", (*run).explicitCollections},
-	{"Time is lost to growing the heap", (*run).heapGrowth},
-	{"Class metadata forces full collections", (*run).metadataCollections},
-	{"Promotion fails for lack of room in tenured", (*run).failedPromotions},
-	{"Survivors overflow, and objects are promoted prematurely", (*run).prematurePromotion},
-	{"Large objects go straight to tenured", (*run).largeObjects},
+	{"The live set keeps growing: a likely leak", (*run).leak, leak},
+	{"Full collections run back to back", (*run).backToBack, other},
+	{"Pauses last far longer than their CPU time", (*run).waiting, other},
+	{"Collection takes much of the time", (*run).overhead, other},
+	{"Explicit collections stop the program", (*run).explicitCollections, imposed},
+	{"Time is lost to growing the heap", (*run).heapGrowth, other},
+	{"Class metadata forces full collections", (*run).metadataCollections, imposed},
+	{"Promotion fails for lack of room in tenured", (*run).failedPromotions, other},
+	{"Survivors overflow, and objects are promoted prematurely", (*run).prematurePromotion, other},
+	{"Large objects go straight to tenured", (*run).largeObjects, other},
 }
 
 // A diagnosis holds, for each rule, the last run that broke it.
@@ -39,7 +65,7 @@ type diagnosis [len(rules)]struct {
 func (d *diagnosis) examine(r *run, number int) {
 	for i, rule := range rules {
 		if evidence, remedy := rule.check(r); evidence != "" {
-			d[i].Finding, d[i].run = Finding{rule.title, evidence, remedy}, number
+			d[i].Finding, d[i].run = Finding{rule.title, evidence, remedy, rule.kind}, number
 			d[i].runs++
 		}
 	}

@@ -21,6 +21,7 @@ type Summary struct {
 	Collector string
 	Findings  []Finding // the gravest first; none for a healthy log
 	Notes     []string  // what limits the figures
+	MaxHeap   int64     // as the last run's header states it, or zero
 
 	version     string
 	young, full pauses
@@ -69,7 +70,7 @@ func (s *Summary) add(current *run, e *gclog.Event) {
 		s.endRun(current)
 		*current = run{maxHeap: e.MaxHeap}
 		s.runs++
-		s.version = e.Version
+		s.version, s.MaxHeap = e.Version, e.MaxHeap
 	case gclog.Young, gclog.Full:
 		if e.Kind == gclog.Young {
 			s.young.add(e.Pause)
@@ -105,6 +106,12 @@ func (s *Summary) notes() []string {
 		notes = append(notes, fmt.Sprintf("The log holds %d runs. Pauses and rates cover them all, "+
 			"the live set is that of the last, and each is diagnosed apart.", s.runs))
 	}
+	return append(notes, s.Flaws()...)
+}
+
+// Flaws returns those of the notes that concern the log itself, and so hold for any use of it.
+func (s *Summary) Flaws() []string {
+	var notes []string
 	if s.flow.gaps > 0 {
 		notes = append(notes, fmt.Sprintf("Collections are missing from the log in %s, which the rates leave out.",
 			count(s.flow.gaps, "place")))

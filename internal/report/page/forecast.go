@@ -95,6 +95,9 @@ func drawForecast(r *tune.Recorder, name string) (panel, error) {
 		return panel{}, fmt.Errorf("no heap near %s suits the log's other flags", policy.FormatSize(heap))
 	}
 	caption += " OOM: memory is likely to run out. A question mark: it may."
+	if model.Present().OutOfMemory {
+		caption += " The logged run ran out of memory, so every figure is for the work up to that point."
+	}
 	if restarted {
 		caption += " The chart is for the run with the most young collections."
 	}

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"fmt"
 	"os"
 	"reflect"
 	"strings"
@@ -47,5 +48,16 @@ func TestAHugeLogIsNotKeptForAForecast(t *testing.T) {
 	}
 	if p := h.forecastPanel("gc.log"); !strings.Contains(p.Lack, "too long") || !reflect.ValueOf(h.recorder).IsZero() {
 		t.Errorf("the events are kept, or the panel is %+v", p)
+	}
+}
+
+func TestForecastOfARunThatRanOutOfMemorySaysSo(t *testing.T) {
+	var log strings.Builder
+	for i := range 16 {
+		fmt.Fprintf(&log, "[%d.000s][info][gc] GC(%d) Pause Full (Allocation Failure) 61M->%dM(61M) 50.000ms\n", i+1, i, min(30+3*i, 61))
+	}
+	html := string(render(t, pageOf(t, log.String())))
+	if !strings.Contains(html, "work up to that point") || !strings.Contains(html, `"risk":"likely"`) {
+		t.Error("the chart has no such caption, or no cell that runs out of memory")
 	}
 }

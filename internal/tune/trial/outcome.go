@@ -46,7 +46,7 @@ func (s *search) outcome(interrupted bool) (*Outcome, error) {
 	best := s.decide(o)
 	if !s.qualifies(best) && (len(best.runs) == 0 || !best.lost) {
 		last := s.history[len(s.history)-1]
-		return nil, errors.New("the command did not succeed under any of the flags that were tried; give a larger -Xmx" + last.Output)
+		return nil, errors.New("the command did not succeed under any of the flags that were tried; " + s.fixed.moreMemory() + last.Output)
 	}
 
 	starting := s.fixed.impose(s.start.flags)
@@ -95,7 +95,7 @@ func (s *search) decide(o *Outcome) *setting {
 		o.Reason = "These flags did best of those tried, and the starting flags fail or need a larger heap."
 	case s.isConfirmed():
 		o.Confirmed = true
-		o.Reason = "These flags did best of those tried, and beat the starting flags again in alternating runs."
+		o.Reason = "These flags did best of those tried, and " + s.advantage() + " than the starting flags in alternating runs."
 	case o.Interrupted && s.cost(s.winner) < s.cost(s.start):
 		o.Reason = "These flags have done best so far, but are not confirmed."
 	default:
@@ -103,6 +103,17 @@ func (s *search) decide(o *Outcome) *setting {
 		return s.start
 	}
 	return s.winner
+}
+
+// advantage names what the winner won by, since under a bound that need not be total pause.
+func (s *search) advantage() string {
+	switch {
+	case s.Goal.LongestPause > 0 && medians(s.start.runs).LongestPause > s.Goal.LongestPause:
+		return "had a shorter longest pause"
+	case s.Goal.GCShare > 0 && s.meetsGoal(s.start):
+		return "met the goal in a smaller heap"
+	}
+	return "paused less"
 }
 
 // isConfirmed requires a gain in the alternating runs. One pair in two may go the

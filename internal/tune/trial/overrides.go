@@ -91,6 +91,14 @@ func (f fixedSizes) allow(g tune.Goal) error {
 	return nil
 }
 
+// moreMemory says where a larger -Xmx would take effect.
+func (f fixedSizes) moreMemory() string {
+	if f.max > 0 {
+		return "raise the " + sizeFlag("-Xmx", f.max) + " that it sets itself"
+	}
+	return `give a larger -Xmx before "--"`
+}
+
 func (f fixedSizes) flags() (args []string) {
 	if f.initial > 0 {
 		args = append(args, sizeFlag("-Xms", f.initial))

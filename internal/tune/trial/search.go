@@ -119,7 +119,7 @@ func (s *search) begin(ctx context.Context) (err error) {
 	roomier := r.run != nil && s.Goal.MaxHeap > r.run.Geometry.MaxHeap
 	switch {
 	case r.failure == ranOutOfMemory && !roomier:
-		return errors.New(`the command ran out of memory with the starting flags; give a larger -Xmx before "--"` + r.output.quote())
+		return errors.New("the command ran out of memory with the starting flags; " + s.fixed.moreMemory() + r.output.quote())
 	case r.failure != ranOutOfMemory && r.failure != "":
 		return errors.New("the command " + r.failure + " with the starting flags" + r.output.quote())
 	case r.run == nil:

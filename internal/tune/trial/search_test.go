@@ -209,3 +209,27 @@ func TestAJVMIsTunedWithinItsOwnXmx(t *testing.T) {
 		t.Errorf("got %+v", o)
 	}
 }
+
+func TestTheReasonNamesWhatTheGoalGained(t *testing.T) {
+	run := func(longest time.Duration) *setting {
+		return &setting{runs: []*tune.Run{{Elapsed: time.Minute, Figures: tune.Figures{TotalPause: time.Second, LongestPause: longest}}}}
+	}
+	for goal, want := range map[tune.Goal]string{
+		{}:                               "paused less",
+		{LongestPause: time.Second}:      "paused less",
+		{LongestPause: time.Millisecond}: "shorter longest pause",
+		{GCShare: 0.5}:                   "smaller heap",
+		{GCShare: 0.001}:                 "paused less",
+	} {
+		s := search{Request: Request{Goal: goal}, start: run(10 * time.Millisecond)}
+		if got := s.advantage(); !strings.Contains(got, want) {
+			t.Errorf("%+v gives %q", goal, got)
+		}
+	}
+}
+
+func TestMoreMemoryIsAskedForWhereItTakesEffect(t *testing.T) {
+	if own, free := (fixedSizes{max: 16 << 20}).moreMemory(), (fixedSizes{}).moreMemory(); !strings.Contains(own, "raise the -Xmx16m") || !strings.Contains(free, `before "--"`) {
+		t.Errorf("got %q and %q", own, free)
+	}
+}
