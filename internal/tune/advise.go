@@ -106,7 +106,7 @@ func (m *Model) Advise(g Goal) (Advice, error) {
 func (m *Model) shortfall(g Goal, p *Prediction) string {
 	if g.LongestPause > 0 && p.High.LongestPause > g.LongestPause {
 		cause := "a young collection must copy what survives"
-		if p.High.Full > 0 {
+		if p.Likely.Full > 0 {
 			cause = fmt.Sprintf("a full collection must trace all %s that is live", size(m.peakLive().likely))
 		}
 		return fmt.Sprintf("No flags are sure to keep every pause within %v in a heap of %s, since %s: with these the longest is about %v.",
@@ -121,8 +121,8 @@ func (m *Model) reason(g Goal, c *candidate, p *Prediction) string {
 	present := m.Present()
 	was, will := &present.Figures, &p.Likely
 	var parts []string
-	add := func(format string, values ...int) {
-		parts = append(parts, fmt.Sprintf(format, values[0], values[1]))
+	add := func(format string, predicted, logged int) {
+		parts = append(parts, fmt.Sprintf(format, predicted, logged))
 	}
 	switch {
 	case present.OutOfMemory:
@@ -136,22 +136,24 @@ func (m *Model) reason(g Goal, c *candidate, p *Prediction) string {
 		return "Eden holds all that this run allocates, so nothing is ever collected."
 	}
 	if float64(will.Young) < 0.85*float64(was.Young) {
-		add("a larger eden gives objects more time to die, with %d young collections for %d", will.Young, was.Young)
+		add("a larger eden gives objects more time to die, and young collections fall from %[2]d to %[1]d", will.Young, was.Young)
 	} else if g.LongestPause > 0 && will.Young > was.Young {
-		add("a smaller eden leaves less to copy at once, in %d young collections for %d", will.Young, was.Young)
+		add("a smaller eden leaves less to copy at once, though young collections rise from %[2]d to %[1]d", will.Young, was.Young)
 	}
 	survivor := m.profiles[0].run.steps[len(m.profiles[0].run.steps)-1].after.from.Capacity
 	switch {
+	case c.maxThreshold <= 1 && present.MaxThreshold > c.maxThreshold && !present.hasAges:
+		parts = append(parts, "promoting survivors sooner saves copying them again")
 	case c.maxThreshold <= 1 && present.MaxThreshold > c.maxThreshold:
 		parts = append(parts, "what survives mostly lasts, so promoting it sooner saves copying it again")
 	case c.maxThreshold > 1 && (c.geometry.Survivor > 2*survivor || present.MaxThreshold <= 1):
 		parts = append(parts, "the survivor spaces hold more objects until they die, so fewer are promoted")
 	}
 	if will.Full < was.Full {
-		add("Tenured fills less often, with %d full collections for %d", will.Full, was.Full)
+		add("Tenured fills less often, and full collections fall from %[2]d to %[1]d", will.Full, was.Full)
 	}
 	if len(parts) == 0 {
-		parts = append(parts, fmt.Sprintf("this division of the heap does best, with %d young and %d full collections", will.Young, will.Full))
+		parts = append(parts, fmt.Sprintf("this division of the heap does best: young collections %d, full ones %d", will.Young, will.Full))
 	}
 	sentence := strings.Join(parts, "; ")
 	return strings.ToUpper(sentence[:1]) + sentence[1:] + "."

@@ -59,9 +59,10 @@ const (
 
 // Replays.
 const (
-	mostWaste = 0.25  // the share of eden that may be left because a large object does not fit
-	leastRoom = 0.004 // with less of the heap free than this, some request will not fit
-	nearness  = 2     // how fast a run's own error stops mattering with distance
+	clockSpread = 0.03  // the share by which allocation differs between runs: a JVM's buffers waste more in a larger eden
+	mostWaste   = 0.25  // the share of eden that may be left because a large object does not fit
+	leastRoom   = 0.004 // with less of the heap free than this, some request will not fit
+	nearness    = 2     // how fast a run's own error stops mattering with distance
 	// The factors within which most runs under the same flags agree.
-	pauseNoise, countNoise = 1.2, 1.03
+	pauseNoise, countNoise = 1.2, 1.02
 )

@@ -48,12 +48,13 @@ func (m *Model) doubts(f *policy.Flags, p *Prediction) []Doubt {
 	case every(func(p *profile) bool { return p.survival.seen < 0.5 }):
 		heap := wholeHeap(max(float64(run.Geometry.MaxHeap), 3*live.high))
 		young := min(heap/3, wholeMegabytes(run.clock()/20))
+		heap = min(heap, wholeHeap(4*run.clock()+4*run.preload))
 		add("Too few young collections show how much survives.", fixedHeap(heap, young, 0, 15).withinLimit().spell())
-	case every(func(p *profile) bool { return p.survival.overflow > 0.6 }) &&
-		(p.Geometry.Young() > run.Geometry.Young()*5/4 || p.Geometry.Survivor > run.Geometry.Survivor*5/4):
+	case every(func(p *profile) bool { return p.survival.overflow > 0.85 }) &&
+		(p.Geometry.Young() > run.Geometry.Young()*5/4 || p.Geometry.Eden < run.Geometry.Eden/2 || p.Geometry.Survivor > run.Geometry.Survivor*5/4):
 		eden := run.steps[len(run.steps)-1].before.eden.Capacity
 		heap := wholeHeap(float64(run.Geometry.TenuredMax + 3*eden))
-		add("Most survivors went straight to Tenured, so the log does not show how soon they die.",
+		add("The survivor spaces nearly always overflowed, so the log does not show how soon survivors die.",
 			fixedHeap(heap, wholeMegabytes(float64(3*eden)), 1, 15).withinLimit().spell())
 	case every(func(p *profile) bool { return !p.run.hasAges }) && f.MaxTenuringThreshold != run.MaxThreshold && run.MaxThreshold > 0:
 		add("The log has no age tables, so how soon survivors die is inferred.", run.Flags)

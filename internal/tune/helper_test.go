@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/serialgc/serialgc"
 	"github.com/serialgc/serialgc/gclog"
@@ -59,8 +60,11 @@ func predict(t *testing.T, m *tune.Model, line string) tune.Prediction {
 }
 
 // A ring is a program whose live set is known: it keeps the last 4 MB of every
-// tenth array that it allocates.
-type ring struct{ megabytes, collectEvery int }
+// tenth array that it allocates, or of all.
+type ring struct {
+	megabytes, collectEvery int
+	keepAll                 bool
+}
 
 func (g ring) run(t *testing.T, line string) *tune.Run {
 	t.Helper()
@@ -71,11 +75,15 @@ func (g ring) run(t *testing.T, line string) *tune.Run {
 	succeed(t, err)
 	const size, slots = 1012, 4096
 	bytes, table := serialgc.DefineScalarArray[byte](), serialgc.DefineRefArray[serialgc.Array[byte]]()
+	every := 10
+	if g.keepAll {
+		every = 1
+	}
 	err = heap.Do(func(m *serialgc.Mutator) error {
 		kept := serialgc.Keep(m, table.New(m, slots))
 		for i := range g.megabytes << 10 {
-			if a := bytes.New(m, size); i%10 == 0 {
-				table.Set(m, kept.Get(m), i/10%slots, a)
+			if a := bytes.New(m, size); i%every == 0 {
+				table.Set(m, kept.Get(m), i/every%slots, a)
 			}
 			if g.collectEvery > 0 && (i+1)%(g.collectEvery<<10) == 0 {
 				m.CollectFull()
@@ -84,7 +92,15 @@ func (g ring) run(t *testing.T, line string) *tune.Run {
 		return nil
 	})
 	succeed(t, heap.Close())
-	run := record(t, log, nil)[0]
+	// Pauses that follow from the sizes keep the tests free of the machine's noise.
+	run := record(t, log, func(e *gclog.Event) bool {
+		if e.Pause = time.Duration(e.After.Used()); e.Kind == gclog.Young {
+			e.Pause -= time.Duration(e.Before.Tenured.Used)
+		} else if e.Kind != gclog.Full {
+			e.Pause = 0
+		}
+		return true
+	})[0]
 	if failed := errors.Is(err, serialgc.ErrOutOfMemory); failed != run.OutOfMemory {
 		t.Fatalf("%s: the program ended with %v, and its log is taken to be out of memory: %t", line, err, run.OutOfMemory)
 	}

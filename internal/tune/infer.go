@@ -73,6 +73,12 @@ func (r *Run) inferFlags(header *gclog.Event, rules policy.Rules) error {
 		return fmt.Errorf("its heap may grow to %s, and predictions reach %s; log a run with a smaller -Xmx",
 			policy.FormatSize(s.maxHeap), policy.FormatSize(policy.HeapLimit))
 	}
+	if header.MaxHeap == 0 && s.initialHeap < s.maxHeap {
+		// Each generation grows within its own share of the maximum.
+		for i := range r.steps {
+			s.maxHeap = max(s.maxHeap, min(roundHeap(r.steps[i].after.tenured.Capacity*3/2), policy.HeapLimit))
+		}
+	}
 	s.initialHeap = min(s.initialHeap, s.maxHeap)
 	young := first.eden.Capacity + 2*first.from.Capacity
 	tolerance := int64(0)

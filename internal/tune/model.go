@@ -43,7 +43,7 @@ func NewModel(runs []*Run) (*Model, error) {
 		slack := float64(max(run.Geometry.YoungMax, subject.Geometry.YoungMax))
 		same := ratio < sameWork && ratio > 1/sameWork
 		if !same && run.Name != subject.Name && run.Finished && subject.Finished && !run.OutOfMemory && !subject.OutOfMemory &&
-			!run.midway && !subject.midway && (ratio > 2 || ratio < 0.5) && math.Abs(run.clock()-subject.clock()) > slack {
+			!run.midway && !subject.midway && (ratio > 1.5 || ratio < 1/1.5) && math.Abs(run.clock()-subject.clock()) > slack {
 			return nil, fmt.Errorf("%s allocated %s and %s %s, so they did different work; give logs of one program on the same input",
 				subject.Name, size(subject.clock()), run.Name, size(run.clock()))
 		}
@@ -63,7 +63,7 @@ func NewModel(runs []*Run) (*Model, error) {
 			if slices.Contains(m.profiles, other) && other.run.Finished && p.run.Finished {
 				factor = (other.run.clock() + 1) / (p.run.clock() + 1)
 			}
-			if other != p {
+			if other != p && (slices.Contains(m.profiles, other) || other.run.OutOfMemory || !other.run.Finished) {
 				narrow(p.run, narrowed[i], other.run, other.live, factor)
 			}
 		}
@@ -159,6 +159,7 @@ func (o *outcome) correct(own *outcome, run *Run, share float64) {
 	o.full = max(o.full+share*min(max(float64(logged.Full)-own.full, -o.full), max(o.full, 1)), 0)
 	scale(&o.youngPause, float64(logged.TotalPause), own.pause(), 1e4)
 	scale(&o.fullPause, float64(logged.TotalPause), own.pause(), 1e4)
+	scale(&o.peak, float64(logged.PeakCommitted), own.peak, 1)
 	scale(&o.longest, float64(logged.LongestPause), own.longest, 1e4)
 }
 

@@ -70,11 +70,15 @@ func (m *Model) Predict(f policy.Flags) (Prediction, error) {
 	full := spread(func(o *outcome) float64 { return o.full }, countNoise*doubt)
 	pause := spread((*outcome).pause, timeNoise*doubt)
 	longest := spread(func(o *outcome) float64 { return o.longest }, 1.3*timeNoise*doubt)
-	peak := spread(func(o *outcome) float64 { return o.peak }, 1)
+	peakNoise := 1.0
+	if g.InitialHeap < g.MaxHeap {
+		peakNoise = 1.1
+	}
+	peak := spread(func(o *outcome) float64 { return o.peak }, peakNoise)
 	figures := func(z float64, round func(float64) float64) Figures {
 		return Figures{
 			int(round(young.at(z))), int(round(full.at(z))),
-			duration(pause.at(z)), duration(min(longest.at(z), pause.at(z))), min(int64(math.Round(peak.at(z))), g.MaxHeap),
+			duration(pause.at(z)), duration(min(longest.at(z), pause.at(z))), min(max(int64(math.Round(peak.at(z))), g.InitialHeap), g.MaxHeap),
 		}
 	}
 	p.Low = figures(-1, func(x float64) float64 { return math.Floor(x + 0.25) })

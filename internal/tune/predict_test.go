@@ -107,7 +107,7 @@ func TestCountsMatchARealHeap(t *testing.T) {
 }
 
 func TestExplicitCollectionsCarryOver(t *testing.T) {
-	m := modelOf(t, ring{200, 40}.run(t, "-Xms24m -Xmx24m"))
+	m := modelOf(t, ring{megabytes: 200, collectEvery: 40}.run(t, "-Xms24m -Xmx24m"))
 	for line, want := range map[string]int{"-Xms256m -Xmx256m": 5, "-Xms256m -Xmx256m -XX:+DisableExplicitGC": 0} {
 		if p := predict(t, m, line); p.Low.Full != want || p.High.Full != want {
 			t.Errorf("%s: %d to %d full collections, want %d", line, p.Low.Full, p.High.Full, want)
@@ -228,5 +228,16 @@ func TestLogsOfDifferentWorkAreRefused(t *testing.T) {
 		if _, err := tune.NewModel(runs); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error about %s", err, want)
 		}
+	}
+}
+
+// A ring of short-lived arrays that overflows the survivors leaves the same log as
+// data that lasts, but in a small eden all of it is promoted.
+func TestTheRangeCoversSurvivorsThatOverflowAndDie(t *testing.T) {
+	program := ring{megabytes: 400, keepAll: true}
+	const line = "-Xms64m -Xmx64m -Xmn5m -XX:SurvivorRatio=2"
+	p, want := predict(t, modelOf(t, program.run(t, "-Xms64m -Xmx64m")), line), program.run(t, line).Figures
+	if want.Full < 3 || p.Low.Full > want.Full || p.High.Full < want.Full-1 {
+		t.Errorf("predicted %d to %d full collections, and it took %d", p.Low.Full, p.High.Full, want.Full)
 	}
 }

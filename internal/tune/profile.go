@@ -45,8 +45,13 @@ func newProfile(run *Run) *profile {
 
 	p.programs = sync.OnceValue(func() (programs *[len(scenarios)]*program) {
 		programs = new([len(scenarios)]*program)
+		fleeting := p.survival.fleeting(run)
 		for i, sc := range scenarios {
-			programs[i] = newProgram(p, sc)
+			s := p.survival
+			if sc.lifetime <= -0.5 {
+				s = fleeting
+			}
+			programs[i] = newProgram(p, s, sc)
 		}
 		return programs
 	})

@@ -22,8 +22,8 @@ type scenario struct {
 var scenarios = [...]scenario{
 	{},
 	{1, 1, 0.25, 0.75, 0.5},
-	{-1, -1, -0.25, -0.75, -0.5},
-	{0.6, -0.25, -1, 1, -0.25},
+	{-1, -1, -1, -0.75, -0.5},
+	{0.6, -0.25, -0.25, 1, -0.25},
 	{-0.6, 0.25, 1, -1, 0.25},
 	{0.3, 0.75, -0.5, -0.5, 1},
 	{-0.3, -0.75, 0.5, 0.5, -1},
@@ -51,17 +51,20 @@ type moment struct {
 // A program is a run under one scenario: all that a replay needs.
 type program struct {
 	*profile
-	moments    []moment // the start, and the end of each step
-	mediumLife [policy.MaxAge + 2]float64
-	churnLife  float64 // mean, on the clock, once promoted
-	briefShape float64
-	fullPrice  float64
+	moments      []moment // the start, and the end of each step
+	mediumLife   [policy.MaxAge + 2]float64
+	promotionAge float64
+	overrun      float64 // bytes allocated beyond the log's
+	churnLife    float64 // mean, on the clock, once promoted
+	briefShape   float64
+	fullPrice    float64
 }
 
-func newProgram(p *profile, sc scenario) *program {
-	run, s := p.run, p.survival
-	g := &program{profile: p, moments: make([]moment, len(run.steps)+1)}
+func newProgram(p *profile, s *survival, sc scenario) *program {
+	run := p.run
+	g := &program{profile: p, promotionAge: s.promotionAge, moments: make([]moment, len(run.steps)+1)}
 	g.briefShape = briefShape * math.Pow(briefShapeSpread, sc.burst)
+	g.overrun = clockSpread * sc.volume * run.clock()
 	spread := fullSpread
 	if p.costs.fullMeasured {
 		spread = fullSpreadMeasured
@@ -166,7 +169,7 @@ func (g *program) alive(c *cohort, now *moment) float64 {
 // churnUpTo integrates, over ages up to the given one, the share of churn that is
 // alive. All of it is, up to the age at which the log saw it promoted.
 func (g *program) churnUpTo(age, unit float64) float64 {
-	seen := g.survival.promotionAge * unit
+	seen := g.promotionAge * unit
 	if age <= seen {
 		return age
 	}

@@ -48,9 +48,9 @@ func (g *program) replay(f *policy.Flags, geometry policy.Geometry) outcome {
 	}
 	r.notePeak()
 	forced, end := g.forced, g.run.clock()
-	overrun := 0.0
+	overrun := g.overrun
 	if !g.run.Finished { // the log ends with a collection, which rounding must not lose
-		overrun = 0.02 * float64(g.run.Geometry.Eden)
+		overrun = max(overrun, 0) + 0.02*float64(g.run.Geometry.Eden)
 	}
 	var cycle mark // after the last full collection for room
 	var youngPace, cyclePace float64

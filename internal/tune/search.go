@@ -93,7 +93,7 @@ func (s *search) rateAll(candidates []*candidate, scenarioCount int) {
 
 func (s *search) rate(c *candidate, scenarioCount int) {
 	c.outcomes = s.outcomes(&c.flags, c.geometry, scenarioCount)
-	var pauses, longest []float64
+	var pauses, paid, longest []float64
 	for i := range c.outcomes {
 		o := &c.outcomes[i]
 		if o.outOfMemory {
@@ -101,13 +101,16 @@ func (s *search) rate(c *candidate, scenarioCount int) {
 			return
 		}
 		pauses, longest = append(pauses, s.burden(o)), append(longest, o.longest)
+		if paid = append(paid, o.pause()); !s.profiles[0].run.Finished {
+			paid[i] = pauses[i]
+		}
 	}
 	// Bounds are kept with a margin for the noise between runs.
 	const margin = 1.15
 	subject := s.profiles[0]
-	pause := s.attitude(pauses)
-	share := margin * pause / max(margin*pause+subject.timePerByte*subject.run.clock(), 1)
-	c.cost = s.goal.cost(pause, margin*s.attitude(longest), share, c.maxHeap)
+	paused := margin * s.attitude(paid)
+	share := paused / max(paused+subject.timePerByte*subject.run.clock(), 1)
+	c.cost = s.goal.cost(s.attitude(pauses), margin*s.attitude(longest), share, c.maxHeap)
 }
 
 // settingsFor lists the settings to consider in a heap of the given size, the
@@ -137,7 +140,7 @@ func settingsFor(heap int64) []setting {
 }
 
 // best returns the best setting for a heap of the given size, or nil if all run
-// out of memory. Two scenarios choose the few that are worth all of them.
+// out of memory. Three scenarios choose the few that are worth all of them.
 func (s *search) best(heap int64) *candidate {
 	const finalists = 24
 	var candidates []*candidate
@@ -148,7 +151,7 @@ func (s *search) best(heap int64) *candidate {
 			candidates = append(candidates, c)
 		}
 	}
-	s.rateAll(candidates, 2)
+	s.rateAll(candidates, 3)
 	ranked := slices.SortedStableFunc(slices.Values(candidates), func(a, b *candidate) int { return cmp.Compare(a.cost, b.cost) })
 	ranked = ranked[:min(len(ranked), finalists)]
 	s.rateAll(ranked, len(scenarios))

@@ -110,8 +110,8 @@ func (r *Run) endsFull() bool {
 		if s.kind != gclog.Full || s.cause != forRoom {
 			continue
 		}
-		// The last resort was tried, and next to nothing was allocated ever after.
-		if r.Finished && s.allocated == 0 && !before.failed && r.clock()-s.clock < 0.01*room {
+		// The last resort was tried, and little but the error was allocated ever after.
+		if r.Finished && s.allocated == 0 && !before.failed && r.clock()-s.clock < min(0.03*room, 1<<20) {
 			return true
 		}
 		if before.kind != gclog.Full {

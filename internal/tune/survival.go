@@ -38,7 +38,7 @@ type survival struct {
 	deaths [policy.MaxAge + 1]float64
 	// promotionAge is the mean number of collections that promoted bytes had survived.
 	promotionAge float64
-	// overflow is the share of all survivors that found the survivor space full.
+	// overflow is the share of all survivors whose collection overflowed the survivor space.
 	overflow float64
 	// seen is the share of the clock whose survivors the log shows.
 	seen float64
@@ -73,9 +73,21 @@ func survivalOf(run *Run) *survival {
 			}
 		}
 	}
+	return survivalWith(run, assumed)
+}
+
+func survivalWith(run *Run, assumed retention) *survival {
 	s := follow(run, run.steps, assumed)
 	s.fillUnseen(run)
 	return s
+}
+
+// fleeting is the other reading of survivors that overflow: the same sizes are
+// logged if next to none of them live to a second collection.
+func (s *survival) fleeting(run *Run) *survival {
+	const few = 0.03
+	hidden := max(2*s.overflow-1, 0)
+	return survivalWith(run, retention{mix(s.retention.first, min(few, s.retention.first), hidden), s.retention.later})
 }
 
 // follow tracks each step's survivors through the age tables, or through tables
@@ -181,7 +193,9 @@ func follow(run *Run, steps []step, assumed retention) *survival {
 		}
 		held[1].step, held[1].bytes, table[1] = i, stays, int64(stays)
 		promote(i, 1, fresh-stays)
-		survived, spilled = survived+fresh, spilled+fresh-stays
+		if survived += fresh; overflowed {
+			spilled += fresh
+		}
 
 		rules.AdaptThreshold(&table, st.after.from.Capacity)
 		if threshold = rules.Threshold(); st.has(gclog.FactThreshold) {
