@@ -14,7 +14,7 @@ type Risk uint8
 
 // The degrees of risk.
 const (
-	NoRisk   Risk = iota // not even if the live set is as large as the log allows
+	NoRisk   Risk = iota // the heap is well above any peak that the log suggests
 	Possible             // in some scenarios
 	Likely               // in many
 )
@@ -97,10 +97,12 @@ func (m *Model) risk(outcomes []outcome, g policy.Geometry) Risk {
 	}
 	// What a run would have needed after running out, no log shows.
 	unknown := m.profiles[0].run.OutOfMemory
-	// A peak between two full collections is bounded only by what the heap held, but
-	// seldom doubles the live set. And large objects need their room in one piece.
-	live, room := m.peakLive(), usable(g)
-	needed := 1.1 * max(live.high, min(2*live.likely, m.profiles[0].held))
+	// A peak between two full collections is bounded only by what the heap held, and
+	// one between two young collections by eden. It seldom multiplies the live set
+	// by more than these. And large objects need their room in one piece.
+	live, room, first := m.peakLive(), usable(g), m.profiles[0]
+	eden := float64(first.run.steps[len(first.run.steps)-1].before.eden.Capacity)
+	needed := 1.1 * max(live.high, min(2*live.likely, first.held), min(4*live.likely, live.likely+eden))
 	sufficed := slices.ContainsFunc(m.profiles, func(p *profile) bool { return usable(p.run.Geometry) <= room })
 	switch {
 	case failures > 0 && 2*failures >= len(outcomes)-1:

@@ -241,3 +241,10 @@ func TestTheRangeCoversSurvivorsThatOverflowAndDie(t *testing.T) {
 		t.Errorf("predicted %d to %d full collections, and it took %d", p.Low.Full, p.High.Full, want.Full)
 	}
 }
+
+func TestAPeakThatEdenCouldHideIsARisk(t *testing.T) {
+	m := modelOf(t, ring{megabytes: 200, collectEvery: 50}.run(t, "-Xms96m -Xmx96m"))
+	if small, large := predict(t, m, "-Xmx14m").OutOfMemory, predict(t, m, "-Xmx40m").OutOfMemory; small != tune.Possible || large != tune.NoRisk {
+		t.Errorf("the risks are %v and %v", small, large)
+	}
+}
