@@ -41,6 +41,10 @@ func (m *Model) doubts(f *policy.Flags, p *Prediction) []Doubt {
 			why = "No full collection measures the live set"
 		}
 		add(fmt.Sprintf("%s, whose peak may be anywhere from %s to %s.", why, size(live.low), size(live.high)), m.liveSetProbe().spell())
+	case p.OutOfMemory == Possible:
+		heap := wholeHeap(2 * live.high)
+		add("A peak of the live set that came and went between two collections would not show.",
+			fixedHeap(heap, wholeMegabytes(live.likely/8), 0, 15).withinLimit().spell())
 	}
 	switch {
 	case every(func(p *profile) bool { return p.run.coarse }):

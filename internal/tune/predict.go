@@ -100,9 +100,12 @@ func (m *Model) risk(outcomes []outcome, g policy.Geometry) Risk {
 	// A peak between two full collections is bounded only by what the heap held, and
 	// one between two young collections by eden. It seldom multiplies the live set
 	// by more than these. And large objects need their room in one piece.
-	live, room, first := m.peakLive(), usable(g), m.profiles[0]
-	eden := float64(first.run.steps[len(first.run.steps)-1].before.eden.Capacity)
-	needed := 1.1 * max(live.high, min(2*live.likely, first.held), min(4*live.likely, live.likely+eden))
+	live, room := m.peakLive(), usable(g)
+	held, eden := math.Inf(1), math.Inf(1)
+	for _, p := range m.profiles {
+		held, eden = min(held, p.held), min(eden, float64(p.run.steps[len(p.run.steps)-1].before.eden.Capacity))
+	}
+	needed := 1.1 * max(live.high, min(2*live.likely, held), min(4*live.likely, live.likely+eden))
 	sufficed := slices.ContainsFunc(m.profiles, func(p *profile) bool { return usable(p.run.Geometry) <= room })
 	switch {
 	case failures > 0 && 2*failures >= len(outcomes)-1:

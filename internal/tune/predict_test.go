@@ -130,7 +130,7 @@ func TestMetadataCollectionsCarryOverWhateverTheFlags(t *testing.T) {
 func TestTheRunThatADoubtNamesSettlesIt(t *testing.T) {
 	program := ring{megabytes: 300}
 	roomy := program.run(t, "-Xms96m -Xmx96m -Xmn8m")
-	const tight = "-Xms12m -Xmx12m"
+	const tight = "-Xms14m -Xmx14m"
 	p := predict(t, modelOf(t, roomy), tight)
 	if p.OutOfMemory == tune.NoRisk || len(p.Doubts) == 0 || !strings.Contains(p.Doubts[0].What, "No full collection") {
 		t.Fatalf("a log with no full collection gave the risk %v and the doubts %q", p.OutOfMemory, p.Doubts)
