@@ -1,6 +1,11 @@
 package workload
 
-import "testing"
+import (
+	"io"
+	"testing"
+
+	"github.com/serialgc/serialgc"
+)
 
 func TestWorkloadsPrintTheSameWithACollectionAtEveryAllocation(t *testing.T) {
 	arguments := map[string]string{
@@ -9,14 +14,19 @@ func TestWorkloadsPrintTheSameWithACollectionAtEveryAllocation(t *testing.T) {
 	}
 	for _, w := range All {
 		t.Run(w.Name, func(t *testing.T) {
-			want, _, err := run(t, w.Name, arguments[w.Name], "-Xmx16m")
+			program, err := w.Prepare(arguments[w.Name])
+			if run, ok := loadedPrograms[w.Name]; ok { // even one megabyte would take too long
+				program, err = func(m *serialgc.Mutator, out io.Writer) error { return run(m, out, load{8 << 10, 16 << 10}) }, nil
+			}
+			must(t, err)
+			want, _, err := runProgram(t, program, "-Xmx16m")
 			must(t, err)
 			for _, mode := range []string{
 				"-XX:+ScavengeALot -XX:+VerifyAfterGC",
 				"-XX:+FullGCALot",
 				"-XX:+ScavengeALot -XX:+PromotionFailureALot -XX:PromotionFailureALotCount=2",
 			} {
-				got, stats, err := run(t, w.Name, arguments[w.Name], "-Xmx16m -XX:+ZapUnusedHeapArea "+mode)
+				got, stats, err := runProgram(t, program, "-Xmx16m -XX:+ZapUnusedHeapArea "+mode)
 				if err != nil || got != want || stats.YoungCollections+stats.FullCollections < 10 {
 					t.Errorf("%s: after %+v got %v and:\n%s\nwant:\n%s", mode, stats, err, got, want)
 				}

@@ -31,15 +31,30 @@ var All = []Workload{
 	{"gcbench", "GCBench, with a long-lived tree of depth DEPTH", "DEPTH", "16", sized(0, 28, gcBench)},
 	{"cache", "Replaces at random the values of a hash table of N entries", "N", "2000000", sized(1, 1<<30, cache)},
 	{"graph", "Partly replaces a random graph of N nodes between six full collections", "N", "4000000", sized(1, 1<<30, graph)},
+	{"sparse", "Stores new objects now and then into large, mostly empty arrays", "MB", "64", loaded(sparseFixedMB, sparse)},
+	{"queue", "Passes middle-aged messages through a queue that overflows the survivors", "MB", "64", loaded(queueFixedMB, queue)},
+	{"strings", "Cuts, joins and replaces strings and buffers of 8 bytes to 64 KB", "MB", "64", loaded(stringsFixedMB, mixedStrings)},
+	{"linked", "Rebuilds segments of one long linked list, and traverses it", "MB", "64", loaded(linkedFixedMB, linked)},
+	{"json", "Parses JSON documents into trees, and queries a window of them", "MB", "64", loaded(jsonFixedMB, jsonWindow)},
+	{"weak", "Replaces and reads weak references, half of them to objects that are held", "MB", "64", loaded(weakFixedMB, weakTable)},
+	{"mutators", "Replaces short lists on four goroutines, each with its own table", "MB", "64", loaded(mutatorsFixedMB, mutators)},
 }
 
 // sized prepares a program whose argument is a whole number from least to most.
 func sized(least, most int, run func(*serialgc.Mutator, io.Writer, int) error) func(string) (Program, error) {
 	return func(argument string) (Program, error) {
-		n, err := strconv.Atoi(argument)
-		if err != nil || n < least || n > most {
-			return nil, fmt.Errorf("%q is not a whole number from %d to %d", argument, least, most)
+		n, err := wholeNumber(argument, least, most)
+		if err != nil {
+			return nil, err
 		}
 		return func(m *serialgc.Mutator, out io.Writer) error { return run(m, out, n) }, nil
 	}
+}
+
+func wholeNumber(text string, least, most int) (int, error) {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < least || n > most {
+		return 0, fmt.Errorf("%q is not a whole number from %d to %d", text, least, most)
+	}
+	return n, nil
 }

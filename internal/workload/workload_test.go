@@ -9,13 +9,22 @@ import (
 	"github.com/serialgc/serialgc"
 )
 
+func prepare(name, argument string) (Program, error) {
+	return All[slices.IndexFunc(All, func(w Workload) bool { return w.Name == name })].Prepare(argument)
+}
+
 // run prepares a workload and runs it on a new heap, which it then verifies.
 func run(t *testing.T, name, argument, flags string) (string, serialgc.Stats, error) {
 	t.Helper()
-	program, err := All[slices.IndexFunc(All, func(w Workload) bool { return w.Name == name })].Prepare(argument)
+	program, err := prepare(name, argument)
 	if err != nil {
 		return "", serialgc.Stats{}, err
 	}
+	return runProgram(t, program, flags)
+}
+
+func runProgram(t *testing.T, program Program, flags string) (string, serialgc.Stats, error) {
+	t.Helper()
 	config, err := serialgc.ParseFlags(strings.Fields(flags)...)
 	must(t, err)
 	heap, err := serialgc.New(config)
@@ -45,6 +54,9 @@ func requireError(t *testing.T, err error, parts ...string) {
 func TestWorkloadsPrintTheSameUnderAnyFlags(t *testing.T) {
 	arguments := map[string]string{
 		"index": writeRandomTexts(t), "list": "100000", "binarytrees": "11", "gcbench": "9", "cache": "10000", "graph": "20000",
+	}
+	for name := range loadedPrograms {
+		arguments[name] = "1,8"
 	}
 	for _, w := range All {
 		t.Run(w.Name, func(t *testing.T) {
@@ -83,6 +95,16 @@ func TestWorkloadsRunOutOfMemoryCleanly(t *testing.T) {
 		if _, _, err := run(t, w.Name, argument, "-Xmx2m"); !errors.Is(err, serialgc.ErrOutOfMemory) {
 			t.Errorf("%s: got %v, want to run out of memory", w.Name, err)
 		}
+	}
+}
+
+func TestBadLoadsAreRefused(t *testing.T) {
+	for argument, want := range map[string]string{
+		"0": `"0" is not a whole number from 1 to 8192`, "8m": `"8m" is not`, ",8": `"" is not`,
+		"8,": `after the comma, "" is not`, "8,-1": `after the comma, "-1" is not`, "8,1,1": `"1,1" is not`,
+	} {
+		_, _, err := run(t, "queue", argument, "")
+		requireError(t, err, want)
 	}
 }
 

@@ -17,6 +17,19 @@ var sizedWorkloads = map[string]func(size int) error{
 	"graph":       graph,
 }
 
+var loadedWorkloads = map[string]struct {
+	fixedMB int
+	run     func(load) error
+}{
+	"sparse":   {sparseFixedMB, sparse},
+	"queue":    {queueFixedMB, queue},
+	"strings":  {stringsFixedMB, mixedStrings},
+	"linked":   {linkedFixedMB, linked},
+	"json":     {jsonFixedMB, jsonWindow},
+	"weak":     {weakFixedMB, weakTable},
+	"mutators": {mutatorsFixedMB, mutators},
+}
+
 func main() {
 	if err := run(os.Args[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -31,6 +44,13 @@ func run(args []string) error {
 	name, arg := args[0], args[1]
 	if name == "index" {
 		return index(arg)
+	}
+	if workload, ok := loadedWorkloads[name]; ok {
+		l, err := parseLoad(arg, workload.fixedMB)
+		if err != nil {
+			return err
+		}
+		return workload.run(l)
 	}
 	workload, ok := sizedWorkloads[name]
 	if !ok {

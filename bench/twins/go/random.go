@@ -1,6 +1,6 @@
 package main
 
-// splitMix is the splitmix64 generator. Every workload starts it at zero.
+// splitMix is the splitmix64 generator. Its seeds are fixed, so runs repeat.
 type splitMix uint64
 
 // below returns the next random number in [0, n).

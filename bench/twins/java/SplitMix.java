@@ -1,6 +1,12 @@
-/** The splitmix64 generator. Every workload starts it at zero. */
+/** The splitmix64 generator. */
 final class SplitMix {
     private long state;
+
+    SplitMix() {}
+
+    SplitMix(long seed) {
+        state = seed;
+    }
 
     /** Returns the next random number in [0, n). */
     int below(int n) {
