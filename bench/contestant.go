@@ -2,7 +2,11 @@ package main
 
 import (
 	"context"
+	"crypto/sha256"
+	"errors"
 	"fmt"
+	"io"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -10,27 +14,28 @@ import (
 )
 
 // A team is the contestants of which the best one counts.
-type team int
+type team string
 
 const (
-	serialgcTeam team = iota
-	hotSpotTeam
-	goTeam
+	serialgcTeam team = "serialgc"
+	hotSpotTeam  team = "hotspot"
+	goTeam       team = "go"
 )
 
 // A contestant is one way to run the workloads.
 type contestant struct {
-	name    string
-	team    team
-	jdk     int      // its feature version, for HotSpot
-	about   string   // its build and settings, for the report
+	Name  string `json:"name"`
+	Team  team   `json:"team"`
+	JDK   int    `json:"jdk,omitempty"`   // its feature version, for HotSpot
+	About string `json:"about,omitempty"` // its build and settings, for the report
+
 	command []string // the command line, up to the heap flags
 	main    []string // what stands between the heap flags and the workload
 	limited bool     // whether Go collects only at a memory limit
 }
 
 // logsPauses reports whether c takes Serial's flags and writes its log.
-func (c contestant) logsPauses() bool { return c.team != goTeam }
+func (c contestant) logsPauses() bool { return c.Team != goTeam }
 
 // invocation returns the command line that runs w, and the variables that it
 // adds to a clean environment.
@@ -39,7 +44,8 @@ func (c contestant) invocation(w workload) (argv, env []string) {
 	var heapFlags []string
 	if c.logsPauses() {
 		heapFlags = []string{
-			"-XX:+UseSerialGC", fmt.Sprintf("-Xms%dm", heapMB), fmt.Sprintf("-Xmx%dm", heapMB), "-Xlog:gc:file=" + logName,
+			"-XX:+UseSerialGC", fmt.Sprintf("-Xms%dm", heapMB), fmt.Sprintf("-Xmx%dm", heapMB),
+			"-Xlog:gc,gc+heap:file=" + harness.LogName + "::filecount=0",
 		}
 	}
 	if c.limited {
@@ -48,30 +54,69 @@ func (c contestant) invocation(w workload) (argv, env []string) {
 	return slices.Concat(c.command, heapFlags, c.main, []string{w.Name, w.Arg}), env
 }
 
-// buildContestants builds everything into scratch. A Java that cannot take part
-// is no error: it is described in missing, as is each expected JDK that is absent.
-func buildContestants(ctx context.Context, scratch string, javas []string) (all []contestant, missing []string, err error) {
-	ours, err := buildSerialgc(ctx, scratch)
+// buildContestants builds what is not up to date in builds. A Java that cannot
+// take part is no error: it is described in missing.
+func buildContestants(ctx context.Context, builds string, opts options) (all []contestant, missing []string, err error) {
+	var ours contestant
+	if opts.serialgc == "" {
+		ours, err = buildSerialgc(ctx, builds)
+	} else {
+		ours, err = prebuiltSerialgc(opts.serialgc)
+	}
 	if err != nil {
 		return nil, nil, err
 	}
-	goTwins, err := buildGoTwins(ctx, scratch)
+	goTwins, err := buildGoTwins(ctx, builds)
 	if err != nil {
 		return nil, nil, err
 	}
-	jdks, missing := buildJavaTwins(ctx, scratch, javas)
+	jdks, missing := buildJavaTwins(ctx, builds, opts.javas)
 	return slices.Concat([]contestant{ours}, jdks, goTwins), missing, nil
 }
 
-func buildSerialgc(ctx context.Context, scratch string) (contestant, error) {
-	executable, err := harness.BuildGo(ctx, "..", "./cmd/serialgc", filepath.Join(scratch, "serialgc"))
-	return contestant{name: "serialgc", team: serialgcTeam, command: []string{executable, "run"}}, err
+func buildSerialgc(ctx context.Context, builds string) (contestant, error) {
+	executable, err := harness.BuildSerialgc(ctx, builds)
+	if err != nil {
+		return contestant{}, err
+	}
+	return prebuiltSerialgc(executable)
 }
 
-func buildGoTwins(ctx context.Context, scratch string) ([]contestant, error) {
-	executable, err := harness.BuildGo(ctx, ".", "./twins/go", filepath.Join(scratch, "twin"))
+// prebuiltSerialgc notes the executable's digest, so that a report shows when
+// its cells come from several builds.
+func prebuiltSerialgc(executable string) (contestant, error) {
+	executable, err := harness.FindExecutable(executable)
+	if err != nil {
+		return contestant{}, fmt.Errorf("--serialgc: %w", err)
+	}
+	sum, err := digest(executable)
+	return contestant{Name: "serialgc", Team: serialgcTeam, About: "SHA-256 " + sum, command: []string{executable, "run"}}, err
+}
+
+func buildGoTwins(ctx context.Context, builds string) ([]contestant, error) {
+	executable, err := harness.BuildGo(ctx, ".", "./twins/go", filepath.Join(builds, "twin"))
 	return []contestant{
-		{name: "Go, limit", team: goTeam, about: "`GOGC=off`, and `GOMEMLIMIT` at the heap's size", command: []string{executable}, limited: true},
-		{name: "Go, defaults", team: goTeam, command: []string{executable}},
+		{Name: "Go, limit", Team: goTeam, About: "`GOGC=off`, and `GOMEMLIMIT` at the heap's size", command: []string{executable}, limited: true},
+		{Name: "Go, defaults", Team: goTeam, command: []string{executable}},
 	}, err
+}
+
+// digest returns the start of the SHA-256 of the files, laid end to end.
+func digest(paths ...string) (string, error) {
+	hash := sha256.New()
+	for _, path := range paths {
+		if err := copyFile(hash, path); err != nil {
+			return "", err
+		}
+	}
+	return fmt.Sprintf("%.6x", hash.Sum(nil)), nil
+}
+
+func copyFile(to io.Writer, path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(to, file)
+	return errors.Join(err, file.Close())
 }

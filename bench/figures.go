@@ -15,6 +15,8 @@ const (
 	youngPause   figure = "young_pause_ms"
 	fullPause    figure = "full_pause_ms"
 	longestPause figure = "longest_pause_ms"
+	youngBytes   figure = "young_copied_bytes"
+	fullBytes    figure = "full_live_bytes"
 	wallTime     figure = "wall_ms"
 	peakMemory   figure = "peak_rss_bytes"
 )
@@ -25,14 +27,26 @@ type sample map[figure]float64
 // An entry holds a contestant's runs of one workload, in the order of the rounds.
 type entry struct {
 	contestant
-	samples []sample
-	dropped bool // it left the race early, and is compared with nothing
+	Samples []sample `json:"runs"`
+	Dropped bool     `json:"dropped,omitempty"` // Go's other setting counts instead
+	Failure failure  `json:"failure,omitempty"`
+}
+
+// racing reports whether e has run every round so far. No other entry is compared.
+func (e *entry) racing() bool { return !e.Dropped && e.Failure == "" }
+
+// median returns the median of f, or 0 if no run measured it.
+func (e *entry) median(f figure) float64 { return e.summary()[f] }
+
+// exceeds reports whether a run of e took more memory than w grants.
+func (e *entry) exceeds(w workload) bool {
+	return e.summary()[peakMemory] > rssPerHeap*float64(w.HeapBytes)+rssExtraMB*megabyte
 }
 
 // values returns f from each run that measured it.
 func (e *entry) values(f figure) []float64 {
 	var values []float64
-	for _, s := range e.samples {
+	for _, s := range e.Samples {
 		if value, ok := s[f]; ok {
 			values = append(values, value)
 		}
@@ -44,7 +58,7 @@ func (e *entry) values(f figure) []float64 {
 // peaks, since their target is a limit.
 func (e *entry) summary() sample {
 	summary := sample{}
-	for _, s := range e.samples {
+	for _, s := range e.Samples {
 		for f := range s {
 			if f == peakMemory {
 				summary[f] = slices.Max(e.values(f))
@@ -56,12 +70,12 @@ func (e *entry) summary() sample {
 	return summary
 }
 
-// best returns the team's entry with the lowest median of f, or nil if the team
-// is missing.
+// best returns the team's entry with the lowest median of f, or nil if none of
+// the team is racing.
 func best(entries []entry, t team, f figure) *entry {
 	var lowest *entry
 	for i := range entries {
-		if e := &entries[i]; e.team == t && !e.dropped && (lowest == nil || harness.Median(e.values(f)) < harness.Median(lowest.values(f))) {
+		if e := &entries[i]; e.Team == t && e.racing() && (lowest == nil || e.median(f) < lowest.median(f)) {
 			lowest = e
 		}
 	}

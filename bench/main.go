@@ -9,93 +9,108 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
+	"io"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/serialgc/serialgc/bench/internal/harness"
 )
 
-const defaultRounds = 3
-
 type options struct {
-	quick     bool
-	rounds    int
-	javas     []string
-	workloads []string
+	rounds, limit          int
+	timeout                time.Duration
+	data, serialgc         string
+	javas                  []string
+	workloads, heaps, fits []string
 }
 
 func main() { harness.Main("bench", newCommand().ExecuteContext) }
 
 func newCommand() *cobra.Command {
 	var opts options
-	var asJSON bool
+	var quick, asJSON bool
 	cmd := &cobra.Command{
 		Use:   "bench",
 		Short: "Compare serialgc with HotSpot Serial and with Go's own heap",
 		Long: `Compare serialgc with HotSpot Serial and with Go's own heap.
 
-A missed target or a missing peer is reported, and is no failure. A run that
-fails, or prints other results than its twins, is.`,
+Each workload, heap and fit is a cell. A small heap has 16 to 32 MB, a usual one
+about 128 MB live, and a large one about 4 GB. A roomy heap is 3 times the live
+data, and a tight one 1.7 times.
+
+A missed target, a missing peer and a run that is out of memory or of time are
+reported, and are no failure. A run that fails otherwise, or prints other results
+than its twins, is.`,
 		Example: `  go -C bench run . --quick
-  go -C bench run . --java "$JDK25/bin/java" --java "$JDK17/bin/java"
-  go -C bench run . --workload cache,graph --rounds 7 --json`,
+  go -C bench run . --java "$JDK25/bin/java" --heap small,usual,large --data "$DATA"
+  go -C bench run . --workload cache,graph --fit tight --rounds 7 --json`,
 		Args:          cobra.NoArgs,
 		SilenceUsage:  true,
 		SilenceErrors: true,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			r, err := benchmark(cmd.Context(), opts)
-			if err != nil {
-				return err
+			if quick {
+				opts.heaps, opts.fits = []string{string(small)}, []string{string(roomy)}
+				if !cmd.Flags().Changed("rounds") {
+					opts.rounds = 1
+				}
 			}
-			if asJSON {
-				encoder := json.NewEncoder(cmd.OutOrStdout())
-				encoder.SetIndent("", "  ")
-				return encoder.Encode(r)
-			}
-			_, err = fmt.Fprint(cmd.OutOrStdout(), r.markdown())
-			return err
+			return benchmark(cmd.Context(), opts, cmd.OutOrStdout(), asJSON)
 		},
 	}
 	flags := cmd.Flags()
-	flags.BoolVar(&opts.quick, "quick", false, "use small sizes, and time Go's slower setting only once")
-	flags.BoolVar(&asJSON, "json", false, "print one JSON object instead of tables")
-	flags.IntVar(&opts.rounds, "rounds", defaultRounds, "how often each contestant runs each workload")
+	flags.BoolVar(&quick, "quick", false, "run only the small, roomy heap, by default for one round")
+	flags.BoolVar(&asJSON, "json", false, "print one JSON object, with every run, instead of tables")
+	flags.IntVar(&opts.rounds, "rounds", 3, "how often each contestant runs each cell")
 	flags.StringArrayVar(&opts.javas, "java", []string{"java"}, "a JDK's java `EXECUTABLE`, by absolute path or on PATH; repeatable")
 	flags.StringSliceVar(&opts.workloads, "workload", workloadNames(), "the `NAMES` of the workloads to run")
+	flags.StringSliceVar(&opts.heaps, "heap", []string{string(small), string(usual)}, "the heap `SIZES`: small, usual, large")
+	flags.StringSliceVar(&opts.fits, "fit", []string{string(roomy), string(tight)}, "the `FITS`: roomy, tight")
+	flags.DurationVar(&opts.timeout, "timeout", 120*time.Second, "the longest `TIME` of one run, such as 90s")
+	flags.StringVar(&opts.data, "data", "", "a `DIRECTORY` that keeps builds and finished cells, which are not repeated")
+	flags.IntVar(&opts.limit, "limit", 0, fmt.Sprintf("stop after `N` new cells, with status %d if more remain", harness.StatusUnfinished))
+	flags.StringVar(&opts.serialgc, "serialgc", "", "the `EXECUTABLE` to measure (default: build it)")
+	cmd.MarkFlagsMutuallyExclusive("quick", "heap")
+	cmd.MarkFlagsMutuallyExclusive("quick", "fit")
 	return cmd
 }
 
-func benchmark(ctx context.Context, opts options) (_ *report, err error) {
-	if opts.rounds < 1 {
-		return nil, fmt.Errorf("--rounds is %d; give 1 or more", opts.rounds)
+func (o options) check() error {
+	switch {
+	case o.rounds < 1:
+		return fmt.Errorf("--rounds is %d; give 1 or more", o.rounds)
+	case o.timeout <= 0:
+		return fmt.Errorf("--timeout is %v; give a time such as 90s", o.timeout)
+	case o.limit < 0:
+		return fmt.Errorf("--limit is %d; give 1 or more", o.limit)
+	case o.limit > 0 && o.data == "":
+		return errors.New("--limit would lose its cells; name a directory for them with --data")
 	}
-	workloads, err := chooseWorkloads(ctx, opts.workloads, opts.quick)
-	if err != nil {
-		return nil, err
-	}
-	scratch, err := os.MkdirTemp("", "serialgc-bench-")
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
+	return nil
+}
 
-	bar := newProgress(len(workloads) * opts.rounds)
-	defer func() { err = errors.Join(err, bar.Finish()) }()
-	bar.Describe("building")
-	contestants, missing, err := buildContestants(ctx, scratch, opts.javas)
+func benchmark(ctx context.Context, opts options, out io.Writer, asJSON bool) error {
+	workloads, err := chooseWorkloads(opts)
+	if err := errors.Join(opts.check(), err); err != nil {
+		return err
+	}
+	var r *report
+	err = harness.InScratch(func(scratch string) (err error) {
+		r, err = runMatrix(ctx, opts, workloads, scratch)
+		return err
+	})
 	if err != nil {
-		return nil, err
+		return err
 	}
-
-	race := race{contestants: contestants, scratch: scratch, rounds: opts.rounds, dropSlowerGo: opts.quick, bar: bar}
-	var results []result
-	for _, w := range workloads {
-		entries, err := race.run(ctx, w)
-		if err != nil {
-			return nil, err
-		}
-		results = append(results, compare(w, entries))
+	if asJSON {
+		encoder := json.NewEncoder(out)
+		encoder.SetIndent("", "  ")
+		err = encoder.Encode(r)
+	} else {
+		_, err = fmt.Fprint(out, r.markdown())
 	}
-	return newReport(opts, contestants, missing, results), nil
+	if err == nil && r.Remaining > 0 {
+		return harness.ErrLimit
+	}
+	return err
 }

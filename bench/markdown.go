@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/jedib0t/go-pretty/v6/table"
@@ -9,103 +11,131 @@ import (
 	"github.com/serialgc/serialgc/bench/internal/harness"
 )
 
-var figureColumns = []struct {
-	heading  string
-	figure   figure
-	unit     float64
-	decimals int
-}{
-	{"Young", youngCount, 1, 0},
-	{"Full", fullCount, 1, 0},
-	{"Young ms", youngPause, 1, 1},
-	{"Full ms", fullPause, 1, 1},
-	{"Longest ms", longestPause, 1, 1},
-	{"Wall ms", wallTime, 1, 0},
-	{"RSS MB", peakMemory, megabyte, 0},
-}
+const shortMark, exceededMark = "†", "‡"
+
+var ratioHeadings = table.Row{"Young vs HotSpot", "Full vs HotSpot", "Wall vs HotSpot", "Wall vs Go"}
 
 func (r *report) markdown() string {
-	return strings.Join([]string{
-		r.figureTable(),
-		r.setupList(),
-		"The best peer's time over ours, as the median of the rounds (lowest to highest).\n" +
-			"A pause that one side never had gives no ratio. The mean against Go leaves out index.",
-		r.ratioTable(),
-		r.targetTable(),
-	}, "\n\n") + "\n"
+	return strings.Join([]string{r.cellTable(), r.meanTable(), r.targetTable(), r.notes()}, "\n\n") + "\n"
 }
 
-func (r *report) figureTable() string {
-	header := table.Row{"Workload", "Live/heap MB", "Runs on"}
-	textColumns := len(header)
-	for _, column := range figureColumns {
-		header = append(header, column.heading)
-	}
-	t := harness.NewTable(header, textColumns)
+func (r *report) cellTable() string {
+	t := harness.NewTable(slices.Concat(
+		table.Row{"Workload", "Heap", "Fit", "Live/heap MB", "Young: n, ms", "Full: n, ms", "Wall ms"},
+		ratioHeadings, table.Row{"Young/limit", "Full/limit"}), 3)
 	for _, w := range r.Workloads {
-		title, sizes := w.title, fmt.Sprintf("%d/%d", w.LiveBytes/megabyte, w.HeapBytes/megabyte)
-		for _, row := range w.Rows {
-			cells := table.Row{title, sizes, row.Name}
-			for _, column := range figureColumns {
-				cell := harness.Absent
-				if value, ok := row.Summary[column.figure]; ok {
-					cell = fmt.Sprintf("%.*f", column.decimals, value/column.unit)
-				}
-				cells = append(cells, cell)
+		row := table.Row{w.Name, w.Heap, w.Fit, fmt.Sprintf("%d/%d", w.LiveBytes/megabyte, w.HeapBytes/megabyte)}
+		if ours := w.ours(); ours.racing() {
+			pauses := func(count, total figure) string {
+				return fmt.Sprintf("%.0f, %.1f", ours.median(count), ours.median(total))
 			}
-			t.AppendRow(cells)
-			title, sizes = "", ""
+			row = append(row, pauses(youngCount, youngPause), pauses(fullCount, fullPause), fmt.Sprintf("%.0f", ours.median(wallTime)))
+		} else {
+			row = append(row, harness.Absent, harness.Absent, ours.Failure)
 		}
+		t.AppendRow(append(row,
+			ratioText(w.YoungVsHotSpot), ratioText(w.FullVsHotSpot),
+			cmp.Or(w.failureOf(hotSpotTeam), ratioText(w.WallVsHotSpot)), cmp.Or(w.failureOf(goTeam), ratioText(w.WallVsGo)),
+			overLimitText(w.YoungOverLimit), overLimitText(w.FullOverLimit)))
 	}
 	return t.RenderMarkdown()
 }
 
-func (r *report) setupList() string {
-	s := r.Setup
-	lines := []string{
-		fmt.Sprintf("- Rounds: %d. Figures are medians, but RSS is the highest. Go is shown at its faster setting.", s.Rounds),
-		fmt.Sprintf("- %s on %s, with %d CPUs", s.Go, s.System, s.CPUs),
+// failureOf says why none of a team finished, or nothing if one did.
+func (c cell) failureOf(t team) string {
+	i := slices.IndexFunc(c.Entries, func(e entry) bool { return e.Team == t && !e.Dropped })
+	if i < 0 || best(c.Entries, t, wallTime) != nil {
+		return ""
 	}
-	for _, peer := range s.Peers {
-		lines = append(lines, "- "+peer)
-	}
-	for _, peer := range r.Missing {
-		lines = append(lines, "- Missing: `"+strings.Join(strings.Fields(strings.ReplaceAll(peer, "`", "'")), " ")+"`")
-	}
-	return strings.Join(lines, "\n")
+	return c.Entries[i].Name + ": " + string(c.Entries[i].Failure)
 }
 
-func (r *report) ratioTable() string {
-	t := harness.NewTable(table.Row{"Workload", "Young vs HotSpot", "Full vs HotSpot", "Wall vs HotSpot", "Wall vs Go"}, 1)
-	appendRow := func(title string, c comparisons[*ratio]) {
-		t.AppendRow(table.Row{title, ratioCell(c.YoungVsHotSpot), ratioCell(c.FullVsHotSpot), ratioCell(c.WallVsHotSpot), ratioCell(c.WallVsGo)})
+func ratioText(r *ratio) string {
+	switch {
+	case r == nil:
+		return harness.Absent
+	case r.Short:
+		return shortMark + r.Text("x")
+	case r.PeerExceeded:
+		return exceededMark + r.Text("x")
 	}
-	for _, w := range r.Workloads {
-		appendRow(w.Name, w.comparisons)
-	}
-	appendRow("Geometric mean", r.Means)
-	return t.RenderMarkdown()
+	return r.Text("x")
 }
 
-func ratioCell(r *ratio) string {
-	if r == nil {
+func overLimitText(times float64) string {
+	if times == 0 {
 		return harness.Absent
 	}
-	return fmt.Sprintf("%.2fx (%.2f to %.2f)", r.Median, r.Min, r.Max)
+	return fmt.Sprintf("%.1fx", times)
+}
+
+func (r *report) meanTable() string {
+	t := harness.NewTable(append(table.Row{"Geometric mean"}, ratioHeadings...), 1)
+	appendRow := func(title string, means comparisons[*ratio]) {
+		row := table.Row{title}
+		for _, mean := range means.list() {
+			row = append(row, ratioText(mean))
+		}
+		t.AppendRow(row)
+	}
+	for _, heap := range heapClasses {
+		if means, ok := r.MeansByHeap[heap]; ok {
+			appendRow(string(heap), means)
+		}
+	}
+	appendRow("all", r.Means)
+	return t.RenderMarkdown()
 }
 
 func (r *report) targetTable() string {
 	header := table.Row{"Target", "Goal", "Measured", "Verdict"}
 	t := harness.NewTable(header, len(header))
 	for _, target := range r.Targets {
-		switch {
-		case target.Met == nil:
+		if target.Met == nil {
 			t.AppendRow(table.Row{target.Name, target.Goal, harness.Absent, "not measured"})
-		case *target.Met:
-			t.AppendRow(table.Row{target.Name, target.Goal, target.Measured, "met"})
-		default:
-			t.AppendRow(table.Row{target.Name, target.Goal, target.Measured, "missed"})
+		} else {
+			t.AppendRow(table.Row{target.Name, target.Goal, target.Measured, harness.Verdict(*target.Met)})
 		}
 	}
 	return t.RenderMarkdown()
+}
+
+func (r *report) notes() string {
+	notes := []string{
+		"Counts and times are serialgc's medians. A ratio is the best peer's time over ours, as the median of the rounds (lowest to highest).",
+		fmt.Sprintf("A pause that one side never had, or that totals under %d ms on both, gives no ratio. Nor does a run that is out of memory or of time.", shortestPause),
+		fmt.Sprintf("%s Both sides took under %d s, so the ratio counts towards no mean or target.", shortMark, longRunMillis/1000),
+		fmt.Sprintf("Go has the faster of its defaults and its limit, among those whose first run stays within %g × heap + %d MB of RSS. "+
+			"It has the limit if neither does, and in large heaps. %s It took more memory than that.", rssPerHeap, rssExtraMB, exceededMark),
+		fmt.Sprintf("A pause's physical limit is the time to copy its bytes plus the time to read them once, in order, at this machine's best speed over warm memory "+
+			"of about the heap's size. The bytes are from serialgc's log: survivors plus promoted for a young pause, and all that is left after a full one. "+
+			"Within %gx of that limit, a pause meets its worst-case target.", nearLimit),
+	}
+	// Cells that were kept may come from other builds or machines, which then all show.
+	var setups, speeds []string
+	for _, w := range r.Workloads {
+		setups = appendNew(setups, fmt.Sprintf("Rounds: %d. %s", w.Rounds, w.Machine))
+		for _, e := range w.Entries {
+			if e.About != "" {
+				setups = appendNew(setups, e.Name+": "+e.About)
+			}
+		}
+		b := w.Bandwidth
+		speeds = appendNew(speeds, fmt.Sprintf("%.1f and %.1f over %d MB", b.Copy/1e9, b.Read/1e9, b.SpanMB))
+	}
+	notes = append(append(notes, "GB/s copied and read: "+strings.Join(speeds, "; ")), setups...)
+	for _, peer := range r.Missing {
+		notes = append(notes, "Missing: `"+strings.Join(strings.Fields(strings.ReplaceAll(peer, "`", "'")), " ")+"`")
+	}
+	if r.Remaining > 0 {
+		notes = append(notes, fmt.Sprint("Cells not yet measured: ", r.Remaining))
+	}
+	return "- " + strings.Join(notes, "\n- ")
+}
+
+func appendNew(list []string, s string) []string {
+	if slices.Contains(list, s) {
+		return list
+	}
+	return append(list, s)
 }

@@ -2,22 +2,30 @@ package main
 
 import (
 	"fmt"
-	"regexp"
-	"strconv"
-	"strings"
+
+	"github.com/serialgc/serialgc/bench/internal/harness"
+	"github.com/serialgc/serialgc/gclog"
 )
 
 // refusalMillis is above the cost of a refused young collection, about 0.1 ms,
 // and below that of one that copies a whole eden and so frees nothing.
 const refusalMillis = 1
 
-var pauseLine = regexp.MustCompile(`GC\(\d+\) Pause (Young|Full) \((.*)\) (\d+)M->(\d+)M\(\d+M\) (\d+\.\d+)ms`)
-
 type pause struct {
-	full         bool
-	cause        string
-	freedNothing bool
-	millis       float64
+	full, freedNothing bool
+	cause              string
+	millis             float64
+	bytes              int64 // copied by a young collection, or left by a full one
+}
+
+func newPause(e *gclog.Event) pause {
+	p := pause{full: e.Kind == gclog.Full, freedNothing: e.Before.Used() == e.After.Used(), cause: e.Cause, millis: harness.Millis(e.Pause)}
+	if p.full {
+		p.bytes = e.After.Used()
+	} else {
+		p.bytes = e.After.From.Used + e.After.Tenured.Used - e.Before.Tenured.Used
+	}
+	return p
 }
 
 // refusedBefore reports whether p is the line that JDK 17 logs for a young
@@ -26,45 +34,41 @@ func (p pause) refusedBefore(next pause) bool {
 	return !p.full && p.freedNothing && p.millis < refusalMillis && next.full && next.cause == p.cause
 }
 
-func parsePauses(log string) ([]pause, error) {
+func readPauses(path string) ([]pause, error) {
 	var pauses []pause
-	for line := range strings.Lines(log) {
-		if !strings.Contains(line, "Pause") {
-			continue
+	info, err := harness.EachEvent(path, func(e *gclog.Event) {
+		if e.Kind != gclog.Young && e.Kind != gclog.Full {
+			return
 		}
-		match := pauseLine.FindStringSubmatch(line)
-		if match == nil {
-			return nil, fmt.Errorf("the log has a pause in an unknown form: %q", line)
-		}
-		millis, err := strconv.ParseFloat(match[5], 64)
-		if err != nil {
-			return nil, err
-		}
-		p := pause{full: match[1] == "Full", cause: match[2], freedNothing: match[3] == match[4], millis: millis}
+		p := newPause(e)
 		if last := len(pauses) - 1; last >= 0 && pauses[last].refusedBefore(p) {
 			p.millis += pauses[last].millis
 			pauses = pauses[:last]
 		}
 		pauses = append(pauses, p)
+	})
+	if err == nil && info.NotUnderstood > 0 {
+		return nil, fmt.Errorf("the log has lines in an unknown form: %q", info.Samples)
 	}
-	return pauses, nil
+	return pauses, err
 }
 
-// sumPauses returns the counts and times of an -Xlog:gc log. A refused young
+// sumPauses returns the counts, times and bytes of the log at path. A refused young
 // collection is not counted, and its time goes to the full one that replaced it.
-func sumPauses(log string) (sample, error) {
-	pauses, err := parsePauses(log)
+func sumPauses(path string) (sample, error) {
+	pauses, err := readPauses(path)
 	if err != nil {
 		return nil, err
 	}
-	figures := sample{youngCount: 0, fullCount: 0, youngPause: 0, fullPause: 0, longestPause: 0}
+	figures := sample{youngCount: 0, fullCount: 0, youngPause: 0, fullPause: 0, longestPause: 0, youngBytes: 0, fullBytes: 0}
 	for _, p := range pauses {
-		count, total := youngCount, youngPause
+		count, total, bytes := youngCount, youngPause, youngBytes
 		if p.full {
-			count, total = fullCount, fullPause
+			count, total, bytes = fullCount, fullPause, fullBytes
 		}
 		figures[count]++
 		figures[total] += p.millis
+		figures[bytes] += float64(p.bytes)
 		figures[longestPause] = max(figures[longestPause], p.millis)
 	}
 	return figures, nil

@@ -2,17 +2,22 @@ package main
 
 import (
 	"context"
+	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
-	"time"
 
 	"github.com/serialgc/serialgc/bench/internal/harness"
 )
 
-// logName is relative, because a colon in a path would end the -Xlog field.
-const logName = "gc.log"
+// A failure is a way to lose a race, as opposed to a fault that spoils it.
+type failure string
+
+const (
+	outOfMemory failure = "out of memory"
+	timedOut    failure = "timed out"
+)
+
+func (f failure) Error() string { return string(f) }
 
 // measure runs w once on c, in a directory that c may litter, and returns the
 // figures and the output.
@@ -22,32 +27,23 @@ func measure(ctx context.Context, c contestant, w workload, scratch string) (sam
 		return nil, "", err
 	}
 	argv, env := c.invocation(w)
-	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	var stdout, stderr strings.Builder
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, append(harness.CleanEnvironment(), env...), &stdout, &stderr
-	cmd.WaitDelay = harness.OrphanDelay
-
-	start := time.Now()
-	err = cmd.Run()
-	wall := time.Since(start)
-	if err != nil {
-		// The JVM explains a failed start on stdout.
-		return nil, "", harness.CommandError(cmd, err, stdout.String()+stderr.String())
+	run, err := harness.Measure(ctx, dir, argv, env...)
+	switch {
+	case err != nil && harness.OutOfMemory.MatchString(run.Stderr):
+		return nil, "", errors.Join(outOfMemory, err)
+	case err != nil:
+		return nil, "", errors.Join(context.Cause(ctx), err)
 	}
 
 	figures := sample{}
 	if c.logsPauses() {
-		log, err := os.ReadFile(filepath.Join(dir, logName))
-		if err != nil {
-			return nil, "", err
-		}
-		if figures, err = sumPauses(string(log)); err != nil {
+		if figures, err = sumPauses(filepath.Join(dir, harness.LogName)); err != nil {
 			return nil, "", err
 		}
 	}
-	figures[wallTime] = float64(wall) / float64(time.Millisecond)
-	if bytes, ok := peakRSS(cmd.ProcessState); ok {
-		figures[peakMemory] = float64(bytes)
+	figures[wallTime] = harness.Millis(run.Wall)
+	if run.PeakRSS > 0 {
+		figures[peakMemory] = float64(run.PeakRSS)
 	}
-	return figures, stdout.String(), nil
+	return figures, run.Stdout, nil
 }

@@ -2,61 +2,61 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"os"
+	"time"
 
 	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
+
+	"github.com/serialgc/serialgc/bench/internal/harness"
 )
 
 // A race runs workloads on all contestants, one process at a time.
 type race struct {
-	contestants  []contestant
-	scratch      string
-	rounds       int
-	dropSlowerGo bool // after the first round
-	bar          *progressbar.ProgressBar
+	contestants []contestant
+	scratch     string
+	rounds      int
+	timeout     time.Duration // of one run; none if 0
+	lenient     bool          // a failure takes its contestant out, and the race goes on
+	bar         *progressbar.ProgressBar
 }
 
-// newProgress returns a bar that shows only on a terminal.
-func newProgress(steps int) *progressbar.ProgressBar {
-	return progressbar.NewOptions(steps,
-		progressbar.OptionSetWriter(os.Stderr),
-		progressbar.OptionSetVisibility(term.IsTerminal(int(os.Stderr.Fd()))),
-		progressbar.OptionSetPredictTime(false),
-		progressbar.OptionSetWidth(20),
-		progressbar.OptionClearOnFinish())
-}
+var newProgress = harness.NewProgress
 
 // run measures w. The contestants take turns, and another starts each round, so
 // that a slow spell of the machine falls on all alike. All must print the same.
 func (r race) run(ctx context.Context, w workload) ([]entry, error) {
-	entries := make([]entry, len(r.contestants))
-	for i, c := range r.contestants {
-		entries[i].contestant = c
+	var entries []entry
+	for _, c := range r.contestants {
+		// Without a limit, Go would want twice the live data of a large heap.
+		if c.Team != goTeam || c.limited || w.Heap != large {
+			entries = append(entries, entry{contestant: c})
+		}
 	}
-	var firstOutput string
+	var firstName, firstOutput string
 	for round := range r.rounds {
 		for turn := range entries {
 			e := &entries[(round+turn)%len(entries)]
-			if e.dropped {
+			if !e.racing() {
 				continue
 			}
-			r.bar.Describe(fmt.Sprintf("%-11s %-12s", w.Name, e.name))
-			figures, output, err := measure(ctx, e.contestant, w, r.scratch)
-			if err != nil {
-				return nil, fmt.Errorf("%s on %s: %w", w.Name, e.name, err)
-			}
-			if round == 0 && turn == 0 {
-				firstOutput = output
-			} else if output != firstOutput {
+			r.bar.Describe(fmt.Sprintf("%-23s %-12s", w.place(), e.Name))
+			figures, output, err := r.measureInTime(ctx, e.contestant, w)
+			switch {
+			case r.lenient && errors.As(err, &e.Failure):
+				continue
+			case err != nil:
+				return nil, fmt.Errorf("%s on %s: %w", w.title, e.Name, err)
+			case firstName == "":
+				firstName, firstOutput = e.Name, output
+			case output != firstOutput:
 				return nil, fmt.Errorf("the results of %s differ. %s printed:\n%s\n%s printed:\n%s",
-					w.Name, entries[0].name, firstOutput, e.name, output)
+					w.title, firstName, firstOutput, e.Name, output)
 			}
-			e.samples = append(e.samples, figures)
+			e.Samples = append(e.Samples, figures)
 		}
-		if r.dropSlowerGo {
-			dropSlowerGo(entries)
+		if round == 0 {
+			dropLosingGo(entries, w)
 		}
 		if err := r.bar.Add(1); err != nil {
 			return nil, err
@@ -65,11 +65,27 @@ func (r race) run(ctx context.Context, w workload) ([]entry, error) {
 	return entries, nil
 }
 
-func dropSlowerGo(entries []entry) {
-	faster := best(entries, goTeam, wallTime)
+func (r race) measureInTime(ctx context.Context, c contestant, w workload) (sample, string, error) {
+	if r.timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, r.timeout, timedOut)
+		defer cancel()
+	}
+	return measure(ctx, c, w, r.scratch)
+}
+
+// dropLosingGo leaves Go the faster of the settings that kept to w's memory, or
+// if none did, the one with the limit.
+func dropLosingGo(entries []entry, w workload) {
+	var winner *entry
 	for i := range entries {
-		if e := &entries[i]; e.team == goTeam && e != faster {
-			e.dropped = true
+		if e := &entries[i]; e.Team == goTeam && e.racing() && !e.exceeds(w) && (winner == nil || e.median(wallTime) < winner.median(wallTime)) {
+			winner = e
+		}
+	}
+	for i := range entries {
+		if e := &entries[i]; e.Team == goTeam {
+			e.Dropped = e != winner && (winner != nil || !e.limited)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 // scripted returns a contestant that runs a shell script and writes no log.
@@ -16,7 +17,7 @@ func scripted(t *testing.T, name, script string) contestant {
 	if runtime.GOOS == "windows" {
 		t.Skip("needs sh")
 	}
-	return contestant{name: name, team: goTeam, command: []string{"sh", "-c", script}}
+	return contestant{Name: name, Team: goTeam, command: []string{"sh", "-c", script}}
 }
 
 func runRace(ctx context.Context, t *testing.T, rounds int, contestants ...contestant) error {
@@ -37,7 +38,9 @@ func TestContestantsTakeTurnsToStart(t *testing.T) {
 	journal := filepath.Join(t.TempDir(), "journal")
 	var contestants []contestant
 	for _, name := range []string{"a", "b", "c"} {
-		contestants = append(contestants, scripted(t, name, fmt.Sprintf("printf %s >> '%s'", name, journal)))
+		c := scripted(t, name, fmt.Sprintf("printf %s >> '%s'; echo '[0.0s][info][gc] Using Serial' > gc.log", name, journal))
+		c.Team = hotSpotTeam
+		contestants = append(contestants, c)
 	}
 	must(t, runRace(t.Context(), t, 3, contestants...))
 	if got, err := os.ReadFile(journal); string(got) != "abcbcacab" {
@@ -68,11 +71,37 @@ func TestInterruptStopsTheChild(t *testing.T) {
 	requireError(t, runRace(ctx, t, 1, sleeper), "killed")
 }
 
-func TestOnlyTheSlowerGoIsDropped(t *testing.T) {
-	entries := []entry{timed(jdk25, [3]float64{0, 0, 9}), timed(goLimit, [3]float64{0, 0, 2}), timed(goDefaults, [3]float64{0, 0, 1})}
-	dropSlowerGo(entries)
-	if entries[0].dropped || !entries[1].dropped || entries[2].dropped {
-		t.Errorf("got %+v", entries)
+func TestGoKeepsItsFasterSettingWithinTheMemory(t *testing.T) {
+	const within, beyond = 125, 126
+	for _, tc := range []struct {
+		limitMB, defaultsMB, defaultsMillis float64
+		want                                string
+	}{
+		{within, within, 1, "Go, defaults"},
+		{within, within, 3, "Go, limit"},
+		{within, beyond, 1, "Go, limit"},
+		{beyond, within, 3, "Go, defaults"},
+		{beyond, beyond, 1, "Go, limit"},
+	} {
+		c := cellOf(timed(ourContestant, [3]float64{1, 1, 1}),
+			entry{contestant: goLimit, Samples: []sample{{wallTime: 2, peakMemory: tc.limitMB * megabyte}}},
+			entry{contestant: goDefaults, Samples: []sample{{wallTime: tc.defaultsMillis, peakMemory: tc.defaultsMB * megabyte}}})
+		dropLosingGo(c.Entries, c.workload)
+		got := compare(c).WallVsGo
+		if got.Peer != tc.want || got.PeerExceeded != (min(tc.limitMB, tc.defaultsMB) == beyond) || c.Entries[1].Dropped == c.Entries[2].Dropped {
+			t.Errorf("%+v: got %+v", tc, got)
+		}
+	}
+}
+
+func TestRunningOutOfMemoryOrTimeLeavesTheRaceGoing(t *testing.T) {
+	r := race{scratch: t.TempDir(), rounds: 2, timeout: time.Second, lenient: true, bar: newProgress(-1), contestants: []contestant{
+		scripted(t, "a", "echo partial; echo java.lang.OutOfMemoryError >&2; exit 1"), scripted(t, "b", "exec sleep 3600"), scripted(t, "c", "echo 1"),
+	}}
+	got, err := r.run(t.Context(), workload{})
+	must(t, err)
+	if got[0].Failure != outOfMemory || got[1].Failure != timedOut || len(got[2].Samples) != 2 {
+		t.Errorf("got %+v", got)
 	}
 }
 

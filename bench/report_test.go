@@ -4,40 +4,45 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
+
+	"github.com/serialgc/serialgc/bench/internal/harness"
 )
 
 var (
-	ourContestant = contestant{name: "serialgc", team: serialgcTeam}
-	jdk25         = contestant{name: "JDK 25", team: hotSpotTeam, jdk: 25}
-	jdk17         = contestant{name: "JDK 17", team: hotSpotTeam, jdk: 17}
-	goLimit       = contestant{name: "Go, limit", team: goTeam}
-	goDefaults    = contestant{name: "Go, defaults", team: goTeam}
+	ourContestant = contestant{Name: "serialgc", Team: serialgcTeam}
+	jdk25         = contestant{Name: "JDK 25", Team: hotSpotTeam, JDK: 25}
+	jdk17         = contestant{Name: "JDK 17", Team: hotSpotTeam, JDK: 17}
+	goLimit       = contestant{Name: "Go, limit", Team: goTeam, limited: true}
+	goDefaults    = contestant{Name: "Go, defaults", Team: goTeam}
 )
 
 // timed returns an entry with a round for each of its young, full and wall times.
 func timed(c contestant, rounds ...[3]float64) entry {
 	e := entry{contestant: c}
 	for _, times := range rounds {
-		e.samples = append(e.samples, sample{youngPause: times[0], fullPause: times[1], wallTime: times[2]})
+		e.Samples = append(e.Samples, sample{youngPause: times[0], fullPause: times[1], wallTime: times[2]})
 	}
 	return e
 }
 
+// cellOf has a heap of 100 MB, in which a byte takes a millisecond to copy and read.
+func cellOf(entries ...entry) cell {
+	return cell{workload: workload{Name: "w", Heap: small, Fit: roomy, HeapBytes: 100 * megabyte}, Bandwidth: bandwidth{Copy: 2000, Read: 2000}, Entries: entries}
+}
+
 func TestEachFigureIsComparedWithTheBetterPeer(t *testing.T) {
-	got := compare(workload{}, []entry{
+	got := compare(cellOf(
 		timed(ourContestant, [3]float64{10, 10, 100}),
 		timed(jdk25, [3]float64{20, 50, 100}),
 		timed(jdk17, [3]float64{30, 40, 50}),
 		timed(goLimit, [3]float64{0, 0, 400}),
 		timed(goDefaults, [3]float64{0, 0, 300}),
-	})
-	for r, want := range map[*ratio]ratio{
-		got.YoungVsHotSpot: {2, 2, 2, "JDK 25"},
-		got.FullVsHotSpot:  {4, 4, 4, "JDK 17"},
-		got.WallVsHotSpot:  {0.5, 0.5, 0.5, "JDK 17"},
-		got.WallVsGo:       {3, 3, 3, "Go, defaults"},
-	} {
-		if *r != want {
+	))
+	for i, want := range []struct {
+		median float64
+		peer   string
+	}{{2, "JDK 25"}, {4, "JDK 17"}, {0.5, "JDK 17"}, {3, "Go, defaults"}} {
+		if r := got.list()[i]; r.Median != want.median || r.Peer != want.peer {
 			t.Errorf("got %v, want %v", *r, want)
 		}
 	}
@@ -48,33 +53,51 @@ func TestRatiosAreTakenWithinRounds(t *testing.T) {
 		timed(ourContestant, [3]float64{1}, [3]float64{2}, [3]float64{10}),
 		timed(jdk25, [3]float64{8}, [3]float64{6}, [3]float64{10}),
 	}, hotSpotTeam, youngPause)
-	if want := (ratio{3, 1, 8, "JDK 25"}); *got != want {
+	if want := (harness.Spread{Median: 3, Min: 1, Max: 8}); got.Spread != want {
 		t.Errorf("got %v, want %v", *got, want)
 	}
 }
 
 func TestMeansLeaveOutWhatDoesNotCompare(t *testing.T) {
-	ours := timed(ourContestant, [3]float64{1, 1, 1})
-	r := newReport(options{}, nil, nil, []result{
-		compare(workload{Name: "index"}, []entry{ours, timed(jdk25, [3]float64{2, 0, 1}), timed(goLimit, [3]float64{0, 0, 1})}),
-		compare(workload{Name: "graph"}, []entry{ours, timed(jdk25, [3]float64{8, 2, 1}), timed(goLimit, [3]float64{0, 0, 3})}),
-	})
-	requireJSON(t, r, `{"young_vs_hotspot":4,"full_vs_hotspot":2,"wall_vs_hotspot":1,"wall_vs_go":3,`)
-	requireVerdicts(t, r, "met", "missed", "met", "met", "not measured")
+	ours := timed(ourContestant, [3]float64{0.5, 0.5, 1000})
+	r := newReport([]cell{
+		cellOf(ours, timed(jdk25, [3]float64{1, 0, 1999}), timed(goLimit, [3]float64{0, 0, 1000})),
+		cellOf(ours, timed(jdk25, [3]float64{4, 1, 2000}), timed(goLimit, [3]float64{0, 0, 9000})),
+		cellOf(ours, timed(jdk25, [3]float64{0.9, 0.9, 1}), entry{contestant: goLimit, Failure: timedOut}),
+	}, nil, 0)
+	requireJSON(t, r, `{"young_vs_hotspot":4,"full_vs_hotspot":2,"wall_vs_hotspot":2,"wall_vs_go":3,`)
+	requireVerdicts(t, r, "met", "met", "missed", "met", "met", "met", "missed", "met", "met", "met", "not measured")
+	requireText(t, r, "Go, limit: timed out", "†2.00x")
+}
+
+func TestPauseNearItsLimitMeetsTheWorstCase(t *testing.T) {
+	paused := func(name string, theirs, bytes float64) cell {
+		c := cellOf(entry{contestant: ourContestant, Samples: []sample{{youngPause: 125, youngBytes: bytes}}}, timed(jdk25, [3]float64{theirs}))
+		c.Name = name
+		return c
+	}
+	near, far := paused("near", 100, 100), paused("far", 150, 90)
+	r := newReport([]cell{near, paused("fast", 500, 1)}, nil, 0)
+	requireVerdicts(t, r, "missed", "met")
+	requireText(t, r, "0.80x on near-small-roomy, near its physical limit")
+	for _, cells := range [][]cell{{near, far}, {far, near}} {
+		r = newReport(cells, nil, 0)
+		requireVerdicts(t, r, "missed", "missed")
+		requireText(t, r, "1.20x on far-small-roomy; 1 of 2 cells miss")
+	}
+}
+
+func TestOurOwnFailureMissesATarget(t *testing.T) {
+	r := newReport([]cell{cellOf(entry{contestant: ourContestant, Failure: outOfMemory}, timed(jdk25, [3]float64{1, 1, 1}))}, nil, 0)
+	requireText(t, r, "out of memory |", "not on w-small-roomy")
 }
 
 func TestMissingPeerIsReportedAsMissing(t *testing.T) {
-	jdks, missing := buildJavaTwins(t.Context(), t.TempDir(), []string{"no-such-java"})
-	r := newReport(options{}, jdks, missing, []result{
-		compare(workload{}, []entry{timed(ourContestant, [3]float64{1, 1, 1}), timed(goLimit, [3]float64{0, 0, 2})}),
-	})
+	_, missing := buildJavaTwins(t.Context(), t.TempDir(), []string{"no-such-java"})
+	r := newReport([]cell{cellOf(timed(ourContestant, [3]float64{1, 1, 1}), timed(goLimit, [3]float64{0, 0, 2}))}, missing, 0)
 	requireJSON(t, r, `{"young_vs_hotspot":null,"full_vs_hotspot":null,"wall_vs_hotspot":null,"wall_vs_go":2,`)
-	requireVerdicts(t, r, "not measured", "not measured", "missed", "not measured", "not measured")
-	for _, peer := range []string{"no-such-java", "JDK 25", "JDK 17"} {
-		if !strings.Contains(r.markdown(), "Missing: `"+peer) {
-			t.Errorf("%s is not reported as missing in:\n%s", peer, r.markdown())
-		}
-	}
+	requireVerdicts(t, r, "not measured", "not measured")
+	requireText(t, r, "Missing: `no-such-java")
 }
 
 func TestCountsMayDifferByFivePercentOrOne(t *testing.T) {
@@ -82,10 +105,10 @@ func TestCountsMayDifferByFivePercentOrOne(t *testing.T) {
 		young, full float64
 		want        bool
 	}{{105, 3, true}, {95, 1, true}, {106, 2, false}, {94, 2, false}, {100, 4, false}} {
-		got, _ := countsMatch(compare(workload{}, []entry{
-			{contestant: ourContestant, samples: []sample{{youngCount: tc.young, fullCount: tc.full}}},
-			{contestant: jdk25, samples: []sample{{youngCount: 100, fullCount: 2}}},
-		}))
+		got, _ := countsMatch(compare(cellOf(
+			entry{contestant: ourContestant, Samples: []sample{{youngCount: tc.young, fullCount: tc.full}}},
+			entry{contestant: jdk25, Samples: []sample{{youngCount: 100, fullCount: 2}}},
+		)))
 		if got != tc.want {
 			t.Errorf("%v young and %v full against 100 and 2: got %v", tc.young, tc.full, got)
 		}
@@ -95,9 +118,18 @@ func TestCountsMayDifferByFivePercentOrOne(t *testing.T) {
 func TestOneRoundOverTheMemoryLimitMissesIt(t *testing.T) {
 	for peakMB, want := range map[float64]bool{125: true, 126: false} {
 		samples := []sample{{peakMemory: 1}, {peakMemory: peakMB * megabyte}, {peakMemory: 1}}
-		got, _ := rssFits(compare(workload{HeapBytes: 100 * megabyte}, []entry{{contestant: ourContestant, samples: samples}}))
+		got, _ := rssFits(compare(cellOf(entry{contestant: ourContestant, Samples: samples})))
 		if got != want {
 			t.Errorf("%v MB with a heap of 100: got %v", peakMB, got)
+		}
+	}
+}
+
+func requireText(t *testing.T, r *report, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(r.markdown(), part) {
+			t.Errorf("want %q in:\n%s", part, r.markdown())
 		}
 	}
 }

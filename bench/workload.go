@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,11 +18,33 @@ import (
 const (
 	megabyte = 1 << 20
 
-	// heapPerLive leaves tenured, two thirds of the heap, twice the live data.
-	heapPerLive = 3
-
-	// indexWorkload reads files, which hides the heap's share of its wall time.
+	// indexWorkload takes a directory of GOROOT.
 	indexWorkload = "index"
+)
+
+// A heapClass is a range of heap sizes.
+type heapClass string
+
+const (
+	small heapClass = "small" // 16 to 32 MB
+	usual heapClass = "usual" // about 128 MB live
+	large heapClass = "large" // about 4 GB
+)
+
+// A fit is how much room a heap has beside its live data.
+type fit string
+
+const (
+	roomy fit = "roomy"
+	tight fit = "tight"
+)
+
+var (
+	heapClasses = []heapClass{small, usual, large}
+	fits        = []fit{roomy, tight}
+
+	// Tenured is two thirds of the heap: twice the live data, or an eighth more than it.
+	heapPerLive = map[fit]float64{roomy: 3, tight: 1.7}
 )
 
 // A size is a workload's argument, with the most data that it then keeps alive
@@ -32,33 +54,85 @@ type size struct {
 	liveMB int
 }
 
-// The argument of index is a directory of GOROOT, and its live data was measured
-// on Go 1.26's. The other live sizes follow from the objects.
+// A ladder has a program's size for each heap and fit that it runs in.
+type ladder map[heapClass]map[fit]size
+
+func byFit(whenRoomy, whenTight size) map[fit]size {
+	return map[fit]size{roomy: whenRoomy, tight: whenTight}
+}
+
+func anyFit(s size) map[fit]size { return byFit(s, s) }
+
+// inMegabytes serves the programs whose argument is their live data.
+var inMegabytes = ladder{
+	small: anyFit(size{"10", 10}),
+	usual: anyFit(size{"128", 128}),
+	large: byFit(size{"1365", 1365}, size{"2400", 2400}),
+}
+
 var suite = []struct {
-	name        string
-	full, quick size
+	name  string
+	sizes ladder
 }{
-	{indexWorkload, size{"src", 75}, size{"src/cmd/vendor", 10}},
-	{"binarytrees", size{"21", 128}, size{"18", 16}},    // the stretch tree: 2^(N+2) nodes of 16 bytes
-	{"gcbench", size{"18", 48}, size{"17", 24}},         // the stretch tree: 2^(DEPTH+3) nodes of 24 bytes
-	{"cache", size{"2000000", 130}, size{"200000", 13}}, // 64 bytes an entry, and 4 a bucket
-	{"graph", size{"4000000", 137}, size{"400000", 14}}, // 32 bytes a node, and 4 in the table
+	{indexWorkload, ladder{ // measured on the source of Go 1.26
+		small: anyFit(size{"src/cmd/vendor", 10}),
+		usual: anyFit(size{"src", 75}),
+	}},
+	{"binarytrees", ladder{ // the stretch tree: 2^(N+2) nodes of 16 bytes
+		small: byFit(size{"17", 8}, size{"18", 16}),
+		usual: anyFit(size{"21", 128}),
+		large: byFit(size{"24", 1024}, size{"25", 2048}),
+	}},
+	{"gcbench", ladder{ // the stretch tree, 2^(DEPTH+3) nodes of 24 bytes, or half of that and an array of 4 MB
+		small: byFit(size{"15", 7}, size{"16", 12}),
+		usual: anyFit(size{"18", 48}),
+		large: byFit(size{"23", 1536}, size{"24", 3072}),
+	}},
+	{"cache", ladder{ // 64 bytes an entry, and 4 a bucket
+		small: anyFit(size{"145000", 10}),
+		usual: anyFit(size{"2000000", 130}),
+		large: byFit(size{"20300000", 1367}, size{"35300000", 2411}),
+	}},
+	{"graph", ladder{ // 32 bytes a node, and 4 in the table
+		small: anyFit(size{"290000", 10}),
+		usual: anyFit(size{"4000000", 137}),
+		large: byFit(size{"39800000", 1367}, size{"70200000", 2411}),
+	}},
+	{"sparse", inMegabytes},
+	{"queue", inMegabytes},
+	{"strings", inMegabytes},
+	{"linked", inMegabytes},
+	{"json", inMegabytes},
+	{"weak", inMegabytes},
+	{"mutators", inMegabytes},
 }
 
 // A workload is a program at one size, with the heap that every contestant gets.
 type workload struct {
-	Name      string `json:"name"`
-	Arg       string `json:"arg"`
-	LiveBytes int64  `json:"live_bytes"`
-	HeapBytes int64  `json:"heap_bytes"`
-	title     string // the name and the argument, free of this machine's paths
+	Name      string    `json:"name"`
+	Heap      heapClass `json:"heap"`
+	Fit       fit       `json:"fit"`
+	Arg       string    `json:"arg"`
+	LiveBytes int64     `json:"live_bytes"`
+	HeapBytes int64     `json:"heap_bytes"`
+	title     string    // the name and the argument
 }
 
+// newWorkload returns a program in a roomy heap.
 func newWorkload(name string, s size) workload {
-	// Serial rounds its heap up to 2 MB, and Go's limit must not be left behind.
-	heapMB := (heapPerLive*s.liveMB + 1) &^ 1
-	return workload{name, s.arg, int64(s.liveMB) * megabyte, int64(heapMB) * megabyte, name + " " + s.arg}
+	w := workload{Name: name, Arg: s.arg, LiveBytes: int64(s.liveMB) * megabyte, title: name + " " + s.arg}
+	return w.fitted(roomy)
 }
+
+func (w workload) fitted(f fit) workload {
+	// Serial rounds its heap up to 2 MB, and Go's limit must not be left behind.
+	const step = 2 * megabyte
+	w.Fit, w.HeapBytes = f, step*int64(math.Ceil(heapPerLive[f]*float64(w.LiveBytes)/step))
+	return w
+}
+
+// place names w's cell of the matrix.
+func (w workload) place() string { return fmt.Sprintf("%s-%s-%s", w.Name, w.Heap, w.Fit) }
 
 func workloadNames() []string {
 	var names []string
@@ -68,29 +142,44 @@ func workloadNames() []string {
 	return names
 }
 
-// chooseWorkloads returns the named workloads in the suite's order, ready to run.
-func chooseWorkloads(ctx context.Context, names []string, quick bool) ([]workload, error) {
-	known := workloadNames()
-	if len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(known, name) }) {
-		return nil, fmt.Errorf("--workload is %q; choose from %s", strings.Join(names, ","), strings.Join(known, ", "))
+// choose returns the known values that a flag names, in their own order.
+func choose[T ~string](flag string, names []string, known []T) ([]T, error) {
+	var all []string
+	var chosen []T
+	for _, value := range known {
+		all = append(all, string(value))
+		if slices.Contains(names, string(value)) {
+			chosen = append(chosen, value)
+		}
+	}
+	if len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(all, name) }) {
+		return nil, fmt.Errorf("--%s is %q; choose from %s", flag, strings.Join(names, ","), strings.Join(all, ", "))
+	}
+	return chosen, nil
+}
+
+// chooseWorkloads returns the part of the matrix that opts name, small heaps first.
+func chooseWorkloads(opts options) ([]workload, error) {
+	names, nameErr := choose("workload", opts.workloads, workloadNames())
+	heaps, heapErr := choose("heap", opts.heaps, heapClasses)
+	chosenFits, fitErr := choose("fit", opts.fits, fits)
+	if err := errors.Join(nameErr, heapErr, fitErr); err != nil {
+		return nil, err
 	}
 	var chosen []workload
-	for _, program := range suite {
-		if !slices.Contains(names, program.name) {
-			continue
-		}
-		s := program.full
-		if quick {
-			s = program.quick
-		}
-		w := newWorkload(program.name, s)
-		if w.Name == indexWorkload {
-			var err error
-			if w.Arg, err = warmGoSource(ctx, s.arg); err != nil {
-				return nil, fmt.Errorf("reading Go's source for index: %w", err)
+	for _, heap := range heaps {
+		for _, program := range suite {
+			for _, f := range chosenFits {
+				if s, ok := program.sizes[heap][f]; ok && slices.Contains(names, program.name) {
+					w := newWorkload(program.name, s).fitted(f)
+					w.Heap = heap
+					chosen = append(chosen, w)
+				}
 			}
 		}
-		chosen = append(chosen, w)
+	}
+	if len(chosen) == 0 {
+		return nil, fmt.Errorf("%s has no size for that heap; choose another --heap", strings.Join(names, ", "))
 	}
 	return chosen, nil
 }
@@ -106,11 +195,6 @@ func warmGoSource(ctx context.Context, dir string) (string, error) {
 		if err != nil || !entry.Type().IsRegular() {
 			return cmp.Or(err, ctx.Err())
 		}
-		file, err := os.Open(path)
-		if err != nil {
-			return err
-		}
-		_, err = io.Copy(io.Discard, file)
-		return errors.Join(err, file.Close())
+		return copyFile(io.Discard, path)
 	})
 }

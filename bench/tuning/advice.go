@@ -87,12 +87,12 @@ func (l *lab) try(ctx context.Context, p program, serialgc, prefix string) (tria
 func (l *lab) consult(p program, name string, tune *exec.Cmd) (setting, error) {
 	path := filepath.Join(l.data, p.name, name+".json")
 	var r recommendation
-	found, err := load(path, &r)
+	found, err := harness.Load(path, &r)
 	if err != nil {
 		return setting{}, err
 	}
 	if !found {
-		if err := l.spend(); err != nil {
+		if err := l.budget.Spend(); err != nil {
 			return setting{}, err
 		}
 		if err := ask(tune, &r); err != nil {
@@ -107,7 +107,7 @@ func (l *lab) consult(p program, name string, tune *exec.Cmd) (setting, error) {
 	if limit := p.heapMB(baseHeap); heap.MaxHeap > int64(limit)*megabyte {
 		return s, fmt.Errorf("%v recommends %q, which does not keep to -Xmx%dm", tune, s.flags, limit)
 	}
-	return s, store(path, r)
+	return s, harness.Store(path, r)
 }
 
 // over returns c's cost over the other's in each round.

@@ -1,15 +1,10 @@
 package main
 
 import (
-	"errors"
-	"io"
-	"os"
 	"slices"
-	"time"
 
 	"github.com/serialgc/serialgc/bench/internal/harness"
 	"github.com/serialgc/serialgc/gclog"
-	"github.com/serialgc/serialgc/gclog/parse"
 )
 
 // figures describe a run, the median of several, or a prediction, whose JSON
@@ -23,26 +18,8 @@ type figures struct {
 	OutOfMemory bool    `json:"out_of_memory"`
 }
 
-func eachEvent(path string, visit func(*gclog.Event)) (err error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, file.Close()) }()
-	for log := parse.NewLog(path, file); ; {
-		e, err := log.Next()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-		visit(e)
-	}
-}
-
 func readFigures(logPath string) (f figures, err error) {
-	err = eachEvent(logPath, func(e *gclog.Event) {
+	_, err = harness.EachEvent(logPath, func(e *gclog.Event) {
 		// A log gives one survivor's capacity; the other is as large.
 		f.Committed = max(f.Committed, float64(e.After.Capacity()+e.After.From.Capacity))
 		switch e.Kind {
@@ -53,7 +30,7 @@ func readFigures(logPath string) (f figures, err error) {
 		default:
 			return
 		}
-		pause := float64(e.Pause) / float64(time.Millisecond)
+		pause := harness.Millis(e.Pause)
 		f.TotalMS += pause
 		f.LongestMS = max(f.LongestMS, pause)
 	})

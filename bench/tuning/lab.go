@@ -2,15 +2,12 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
@@ -30,19 +27,8 @@ type lab struct {
 	chosen   choice
 	programs []program // the chosen ones
 
-	limit, started int // new runs; no limit if 0
-	out, progress  io.Writer
-}
-
-var errLimit = errors.New("stopped at --limit; repeat the command for the runs that remain")
-
-// spend counts a new run against the limit.
-func (l *lab) spend() error {
-	if l.limit > 0 && l.started >= l.limit {
-		return errLimit
-	}
-	l.started++
-	return nil
+	budget        harness.Budget // of new runs
+	out, progress io.Writer
 }
 
 // A record is what the data directory keeps of a run.
@@ -63,7 +49,7 @@ func baseLog(p program) string { return runName(p, p.base(), 1) + ".log" }
 // recall returns a run that was made with the same flags, if there is one.
 func (l *lab) recall(p program, s setting, round int) (_ figures, found bool, err error) {
 	var r record
-	found, err = load(filepath.Join(l.data, runName(p, s, round)+".json"), &r)
+	found, err = harness.Load(filepath.Join(l.data, runName(p, s, round)+".json"), &r)
 	return r.figures, found && r.Flags == s.flags, err
 }
 
@@ -84,7 +70,7 @@ func (l *lab) run(ctx context.Context, p program, s setting, round int) (figures
 	if f, found, err := l.recall(p, s, round); err != nil || found {
 		return f, err
 	}
-	if err := l.spend(); err != nil {
+	if err := l.budget.Spend(); err != nil {
 		return figures{}, err
 	}
 	if err := l.warmUp(ctx, p, round); err != nil {
@@ -98,18 +84,14 @@ func (l *lab) run(ctx context.Context, p program, s setting, round int) (figures
 		return f, fmt.Errorf("%s: %w", name, err)
 	}
 	fmt.Fprintf(l.progress, "%s: %.1f s\n", name, time.Since(start).Seconds())
-	return f, store(path+".json", record{s.flags, f})
+	return f, harness.Store(path+".json", record{s.flags, f})
 }
 
 const (
-	// logName is relative, because a colon in a path would end the -Xlog field.
-	logName = "gc.log"
-	logFlag = " -Xlog:gc*,gc+age=trace:file=" + logName + "::filecount=0"
+	logFlag = " -Xlog:gc*,gc+age=trace:file=" + harness.LogName + "::filecount=0"
 	// runTimeout leaves room for a heap that collects for long before it gives up.
 	runTimeout = 2 * time.Minute
 )
-
-var outOfMemory = regexp.MustCompile(`(?i)out ?of ?memory`)
 
 // execute runs p and moves its log to logPath. Running out of memory is a
 // result; any other failure is an error.
@@ -121,10 +103,10 @@ func (l *lab) execute(ctx context.Context, p program, flags, logPath string) (fi
 		return figures{}, err
 	}
 	output, failure := cmd.CombinedOutput()
-	if failure != nil && (ctx.Err() != nil || !outOfMemory.MatchString(withoutFlags(output))) {
+	if failure != nil && (ctx.Err() != nil || !harness.OutOfMemory.MatchString(withoutFlags(output))) {
 		return figures{}, harness.CommandError(cmd, errors.Join(failure, ctx.Err()), string(output))
 	}
-	if err := os.Rename(filepath.Join(cmd.Dir, logName), logPath); err != nil {
+	if err := os.Rename(filepath.Join(cmd.Dir, harness.LogName), logPath); err != nil {
 		return figures{}, err
 	}
 	f, err := readFigures(logPath)
@@ -153,34 +135,4 @@ func (l *lab) command(ctx context.Context, p program, flags string, wrapper ...s
 	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
 	cmd.Dir, cmd.Env, cmd.WaitDelay = dir, p.environment(flags), harness.OrphanDelay
 	return cmd, nil
-}
-
-func load[T record | recommendation](path string, value *T) (found bool, err error) {
-	text, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return false, nil
-	}
-	if err != nil {
-		return false, err
-	}
-	if err := json.Unmarshal(text, value); err != nil {
-		return false, fmt.Errorf("%s: %w; delete the file to repeat its run", path, err)
-	}
-	return true, nil
-}
-
-func store[T record | recommendation](path string, value T) error {
-	text, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	return replaceFile(path, text)
-}
-
-// replaceFile never lets a reader see a part of the text.
-func replaceFile(path string, text []byte) error {
-	if err := os.WriteFile(path+".draft", text, 0o666); err != nil {
-		return err
-	}
-	return os.Rename(path+".draft", path)
 }

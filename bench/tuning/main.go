@@ -16,18 +16,7 @@ import (
 	"github.com/serialgc/serialgc/bench/internal/harness"
 )
 
-// statusUnfinished tells a script that --limit left runs to make.
-const statusUnfinished = 3
-
-func main() {
-	harness.Main("tuning", func(ctx context.Context) error {
-		err := newCommand().ExecuteContext(ctx)
-		if errors.Is(err, errLimit) {
-			os.Exit(statusUnfinished)
-		}
-		return err
-	})
-}
+func main() { harness.Main("tuning", newCommand().ExecuteContext) }
 
 func newCommand() *cobra.Command {
 	l := &lab{javas: map[int]*string{}}
@@ -53,7 +42,7 @@ interrupted and started again. The Java programs are Debian's:
 	flags.StringSliceVar(&l.chosen.names, "program", nil, "only the programs with these `NAMES`")
 	flags.StringVar(&l.jars, "jars", "/usr/share/java", "the `DIRECTORY` of the Java programs")
 	flags.StringVar(&l.serialgc, "serialgc", "", "the `EXECUTABLE` that predicts and tunes (default: build it)")
-	flags.IntVar(&l.limit, "limit", 0, fmt.Sprintf("stop after `N` new runs, with status %d if more remain", statusUnfinished))
+	flags.IntVar(&l.budget.Limit, "limit", 0, fmt.Sprintf("stop after `N` new runs, with status %d if more remain", harness.StatusUnfinished))
 	for _, jdk := range []int{17, 21, 25} {
 		l.javas[jdk] = flags.String(fmt.Sprint("java", jdk), "", fmt.Sprintf("the java `EXECUTABLE` of JDK %d", jdk))
 	}

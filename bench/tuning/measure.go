@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+
+	"github.com/serialgc/serialgc/bench/internal/harness"
 )
 
 // measure runs every setting once in each round, so that a slow spell of the
@@ -58,5 +60,5 @@ func (l *lab) writeCases() error {
 				p.name, p.half, s.name, p.liveMB*megabyte, f.LongestMS, f.Committed)
 		}
 	}
-	return replaceFile(filepath.Join(l.data, casesName), table.Bytes())
+	return harness.ReplaceFile(filepath.Join(l.data, casesName), table.Bytes())
 }

@@ -7,6 +7,8 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+
+	"github.com/serialgc/serialgc/bench/internal/harness"
 )
 
 // runOrder returns the order of n settings in a round of p. It is shuffled, so
@@ -28,5 +30,5 @@ func (l *lab) warmUp(ctx context.Context, p program, round int) error {
 	if _, err := l.execute(ctx, p, p.base().flags, filepath.Join(l.data, "warm.log")); err != nil {
 		return fmt.Errorf("warming up %s: %w", p.name, err)
 	}
-	return replaceFile(path, []byte(current))
+	return harness.ReplaceFile(path, []byte(current))
 }

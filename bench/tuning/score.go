@@ -84,7 +84,7 @@ func predict(ctx context.Context, serialgc string, c testCase, noAges bool) (p p
 			return p, failure
 		}
 		defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
-		log = filepath.Join(scratch, logName)
+		log = filepath.Join(scratch, harness.LogName)
 		if err := copyWithoutAges(log, c.log); err != nil {
 			return p, err
 		}

@@ -1,5 +1,5 @@
 // Package harness holds what the programs that measure serialgc share: running
-// and building other programs, medians, and tables.
+// and building other programs, reading their logs, keeping results, and tables.
 package harness
 
 import (
@@ -17,7 +17,7 @@ import (
 )
 
 // Main calls run with a context that an interrupt ends, and exits with status 1
-// if it fails.
+// if it fails, or StatusUnfinished if it stops at its limit.
 func Main(name string, run func(context.Context) error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := run(ctx)
@@ -25,6 +25,9 @@ func Main(name string, run func(context.Context) error) {
 		err = errors.New("interrupted")
 	}
 	stop()
+	if errors.Is(err, ErrLimit) {
+		os.Exit(StatusUnfinished)
+	}
 	if err != nil {
 		fmt.Fprintf(os.Stderr, "%s: %v\n", name, err)
 		os.Exit(1)
@@ -82,10 +85,34 @@ func BuildGo(ctx context.Context, moduleDir, pkg, path string) (string, error) {
 		return "", fmt.Errorf("%w; start this with \"go -C bench run\" at the top of serialgc's source tree", err)
 	}
 	executable := Executable(path)
-	if _, err := RunTool(ctx, "go", "-C", moduleDir, "build", "-o", executable, pkg); err != nil {
+	// Without the stamp of a commit, an executable that is up to date is left alone.
+	if _, err := RunTool(ctx, "go", "-C", moduleDir, "build", "-buildvcs=false", "-o", executable, pkg); err != nil {
 		return "", fmt.Errorf("building %s: %w", pkg, err)
 	}
 	return executable, nil
+}
+
+// BuildSerialgc builds the command into dir, and returns its path.
+func BuildSerialgc(ctx context.Context, dir string) (string, error) {
+	return BuildGo(ctx, "..", "./cmd/serialgc", filepath.Join(dir, "serialgc"))
+}
+
+// FindExecutable returns a path to a program that still holds in another directory.
+func FindExecutable(name string) (string, error) {
+	path, err := exec.LookPath(name)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Abs(path)
+}
+
+// InScratch calls run with a directory that lasts as long as the call.
+func InScratch(run func(dir string) error) error {
+	dir, err := os.MkdirTemp("", "serialgc-bench-")
+	if err != nil {
+		return err
+	}
+	return errors.Join(run(dir), os.RemoveAll(dir))
 }
 
 // GoSource returns the path of a directory of GOROOT. It is free of links, which

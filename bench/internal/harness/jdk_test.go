@@ -1,7 +1,8 @@
-package main
+package harness
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -11,15 +12,19 @@ func TestJDKGetsTheFlagsOfItsVersion(t *testing.T) {
 		"Picked up JAVA_TOOL_OPTIONS: -Xint\njava version \"25\" 2025-09-16 LTS\r\n": true,
 		"openjdk version \"26-ea\" 2026-03-17":                                       true,
 	} {
-		_, feature, err := parseJavaVersion(banner)
-		must(t, err)
-		if flags := jvmFlags(feature); slices.Contains(flags, "-XX:+UseCompactObjectHeaders") != compact {
+		jdk, err := parseJavaVersion(banner)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if flags := jdk.Flags(); slices.Contains(flags, "-XX:+UseCompactObjectHeaders") != compact {
 			t.Errorf("%q gets %v", banner, flags)
 		}
 	}
 }
 
 func TestOldJavaIsRefused(t *testing.T) {
-	_, _, err := parseJavaVersion(`openjdk version "1.8.0_452"`)
-	requireError(t, err, "1.8.0_452", "17 or later")
+	_, err := parseJavaVersion(`openjdk version "1.8.0_452"`)
+	if err == nil || !strings.Contains(err.Error(), "1.8.0_452, and the twins need 17 or later") {
+		t.Errorf("got error %v", err)
+	}
 }
