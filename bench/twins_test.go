@@ -49,6 +49,13 @@ func tinyWorkloads(t *testing.T) []workload {
 		newWorkload("cache", size{"1", 4}),
 		newWorkload("graph", size{"20000", 4}),
 		newWorkload("graph", size{"1", 4}),
+		newWorkload("sparse", size{"2,16", 4}),
+		newWorkload("queue", size{"2,16", 4}),
+		newWorkload("strings", size{"2,16", 4}),
+		newWorkload("linked", size{"2,16", 4}),
+		newWorkload("json", size{"2,16", 4}),
+		newWorkload("weak", size{"2,16", 4}),
+		newWorkload("mutators", size{"2,16", 4}),
 	}
 }
 
