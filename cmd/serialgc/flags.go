@@ -14,15 +14,20 @@ import (
 const flagSyntax = `A size is bytes, with an optional k, m, g or t. A switch is turned on by -XX:+Name
 and off by -XX:-Name. The last setting of a flag wins.`
 
+const flagsExamples = `  serialgc flags | grep -A1 Survivor
+  serialgc flags --json`
+
 type flagsResult struct {
 	Flags []flags.Entry `json:"flags"`
 }
 
 func newFlagsCommand(asJSON *bool) *cobra.Command {
 	return &cobra.Command{
-		Use:   "flags",
-		Short: "List the heap flags, with their defaults, ranges and meanings",
-		Args:  cobra.NoArgs,
+		Use:               "flags",
+		Short:             "List the heap flags, with their defaults, ranges and meanings",
+		Example:           flagsExamples,
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if *asJSON {
 				encoder := json.NewEncoder(cmd.OutOrStdout())

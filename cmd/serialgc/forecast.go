@@ -25,11 +25,7 @@ type study struct {
 	notes     []string
 }
 
-func studyLogs(paths []string, stdin io.Reader) (s study, err error) {
-	logs, err := parse.Open(paths, stdin)
-	if err != nil {
-		return s, err
-	}
+func studyLogs(logs []*parse.Log) (s study, err error) {
 	var runs []*tune.Run
 	s.notes = []string{}
 	for _, log := range logs {

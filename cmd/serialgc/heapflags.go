@@ -50,12 +50,16 @@ func (r operandRule) readsVariable() bool { return r == takesOperands || r == no
 // line, or what is wrong with it.
 func withHeapFlags(cmd *cobra.Command, rule operandRule, run func(heapLine, error) error) *cobra.Command {
 	cmd.DisableFlagParsing = true
+	cmd.ValidArgsFunction = completeHeapLine(rule)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		var line heapLine
 		own, heapFlags := line.sortArguments(cmd, rule, args)
 		ownErr := cmd.Flags().Parse(own)
 		if help, _ := cmd.Flags().GetBool("help"); help {
 			return cmd.Help()
+		}
+		if err := stopForVersion(cmd, nil); err != nil {
+			return err
 		}
 		input := flags.Input{Args: heapFlags, Pasted: true}
 		if rule.readsVariable() {
@@ -111,11 +115,13 @@ func oneLine(args []string) string {
 // sortArguments tells cmd's own flags from the heap's, and puts the rest in l.
 func (l *heapLine) sortArguments(cmd *cobra.Command, rule operandRule, args []string) (own, heapFlags []string) {
 	pasted := rule == noOperands // all that is left belongs to a JVM's command line
-	awaitsValue := false
+	isValue := false
 	for i, arg := range args {
-		name, _, assigned := strings.Cut(arg, "=")
+		name, _, _ := strings.Cut(arg, "=")
 		name, long := strings.CutPrefix(name, "--")
-		switch option := cmd.Flags().Lookup(name); {
+		// After "java", --version is the program's.
+		isOwn := long && cmd.Flags().Lookup(name) != nil && (name != "version" || !slices.ContainsFunc(args[:i], flags.IsLauncher))
+		switch {
 		case arg == "--" && rule == takesOperands:
 			l.operands = append(l.operands, args[i+1:]...)
 			return own, heapFlags
@@ -124,10 +130,10 @@ func (l *heapLine) sortArguments(cmd *cobra.Command, rule operandRule, args []st
 			return own, heapFlags
 		case arg == "--":
 			return own, append(heapFlags, args[i+1:]...)
-		case awaitsValue, arg == "-h":
-			own, awaitsValue = append(own, arg), false
-		case long && option != nil:
-			own, awaitsValue = append(own, arg), !assigned && option.NoOptDefVal == ""
+		case isValue, arg == "-h":
+			own, isValue = append(own, arg), false
+		case isOwn:
+			own, isValue = append(own, arg), awaitsValue(cmd, arg)
 		case rule == logsThenFlags && flags.IsLauncher(arg):
 			heapFlags, pasted = append(heapFlags, arg), true
 		case pasted,
@@ -141,6 +147,13 @@ func (l *heapLine) sortArguments(cmd *cobra.Command, rule operandRule, args []st
 		}
 	}
 	return own, heapFlags
+}
+
+// awaitsValue says whether arg is one of cmd's own flags, whose value comes next.
+func awaitsValue(cmd *cobra.Command, arg string) bool {
+	name, long := strings.CutPrefix(arg, "--")
+	option := cmd.Flags().Lookup(name)
+	return long && option != nil && option.NoOptDefVal == ""
 }
 
 func isNegativeNumber(arg string) bool { return strings.TrimRight(arg, "0123456789") == "-" }

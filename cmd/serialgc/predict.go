@@ -56,7 +56,7 @@ func predict(cmd *cobra.Command, line heapLine, asJSON bool) error {
 	if err != nil {
 		return err
 	}
-	s, err := studyLogs(line.operands, cmd.InOrStdin())
+	s, err := withLogs(cmd, line.operands, studyLogs)
 	if err != nil {
 		return err
 	}

@@ -33,7 +33,7 @@ func newReportCommand(asJSON *bool) *cobra.Command {
 		Short:   "Write a log's findings and charts as one HTML page, or compare several logs",
 		Example: reportExamples,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			result, err := writeReport(paths, cmd.InOrStdin(), output)
+			result, err := writeReport(cmd, paths, output)
 			if err != nil {
 				return err
 			}
@@ -45,32 +45,34 @@ func newReportCommand(asJSON *bool) *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "the HTML `FILE` to write")
+	_ = cmd.MarkFlagFilename("output", "html") // the flag exists
 	return cmd
 }
 
-// writeReport touches the output only once the whole page is ready.
-func writeReport(paths []string, stdin io.Reader, output string) (reportResult, error) {
+// writeReport touches the output only once the whole page is ready, and then
+// finishes it even if it is interrupted.
+func writeReport(cmd *cobra.Command, paths []string, output string) (reportResult, error) {
 	result := reportResult{File: output}
 	if len(paths) == 0 || output == "" || output == "-" {
 		return result, errors.New("name a log and a file for the page, as in: serialgc report gc.log -o gc.html")
 	}
-	if wouldOverwriteLog(output, paths, stdin) {
+	if wouldOverwriteLog(output, paths, cmd.InOrStdin()) {
 		return result, fmt.Errorf("%s is a log, and the page would overwrite it; give -o another file, such as gc.html", output)
 	}
-	logs, err := parse.Open(paths, stdin)
-	if err != nil {
-		return result, err
-	}
-	p, err := page.Read(logs)
-	for _, log := range logs {
-		err = errors.Join(err, log.Close())
-	}
-	if err != nil {
-		return result, err
-	}
 	var html bytes.Buffer
-	if err := p.Write(&html); err != nil {
+	p, err := withLogs(cmd, paths, func(logs []*parse.Log) (*page.Page, error) {
+		p, err := page.Read(logs)
+		if err != nil {
+			return nil, err
+		}
+		return p, p.Write(&html)
+	})
+	if err != nil {
 		return result, err
+	}
+	if info, err := os.Stat(output); err != nil || info.Mode().IsRegular() { // a pipe might never take it all
+		_, stop := untilInterrupted(cmd)
+		defer stop()
 	}
 	if err := os.WriteFile(output, html.Bytes(), 0o666); err != nil {
 		return result, fmt.Errorf("cannot write the page: %w", err)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -46,23 +48,13 @@ func newRunCommand(asJSON *bool) *cobra.Command {
 		Example: runExamples,
 	}
 	return withHeapFlags(cmd, takesOperands, func(line heapLine, err error) error {
-		config := line.config
 		var result runResult
-		var output strings.Builder
-		out, log := cmd.OutOrStdout(), cmd.OutOrStdout()
-		if *asJSON {
-			out, log = &output, cmd.ErrOrStderr()
-		}
-		if len(config.Log) > 0 { // a LogWriter alone would turn logging on
-			config.LogWriter = log
-		}
 		if err == nil {
-			err = result.run(line.operands, config, out)
+			result, err = runWorkload(cmd, line, *asJSON)
 		}
 		if !*asJSON {
 			return err
 		}
-		result.Output = output.String()
 		if err != nil {
 			result.Error = err.Error()
 		}
@@ -70,8 +62,39 @@ func newRunCommand(asJSON *bool) *cobra.Command {
 	})
 }
 
+// runGrace is how long an interrupted workload has to reach a safepoint and close its log.
+const runGrace = 2 * time.Second
+
+// runWorkload connects a run to the command's outputs and to Ctrl-C.
+func runWorkload(cmd *cobra.Command, line heapLine, asJSON bool) (runResult, error) {
+	ctx, stop := untilInterrupted(cmd)
+	defer stop()
+	status := newStatusLine(cmd.ErrOrStderr())
+	defer status.close()
+	config := line.config
+	logsToStderr := slices.ContainsFunc(config.Log, func(option string) bool { return strings.Contains(option, "stderr") })
+	if logsToStderr || !asJSON && isPipe(cmd.OutOrStdout()) {
+		status.close() // text may reach the terminal by a way that does not erase the line first
+	}
+
+	var output strings.Builder
+	out := status.above(cmd.OutOrStdout())
+	log := out
+	if asJSON {
+		out, log = &output, status.above(cmd.ErrOrStderr())
+	}
+	if len(config.Log) > 0 { // a LogWriter alone would turn logging on
+		config.LogWriter = log
+	}
+	return await(ctx, runGrace, func() (result runResult, err error) {
+		err = result.run(ctx, line.operands, config, out, status)
+		result.Output = output.String()
+		return result, err
+	})
+}
+
 // run runs the workload that the operands name, and fills in r as it goes.
-func (r *runResult) run(operands []string, config serialgc.Config, out io.Writer) error {
+func (r *runResult) run(ctx context.Context, operands []string, config serialgc.Config, out io.Writer, status *statusLine) error {
 	w, argument, err := chooseWorkload(operands)
 	if err != nil {
 		return err
@@ -85,13 +108,22 @@ func (r *runResult) run(operands []string, config serialgc.Config, out io.Writer
 	if err != nil {
 		return err
 	}
-	err = heap.Do(func(m *serialgc.Mutator) error { return program(m, out) })
+	status.follow(func() string { return w.Name + ": " + describeHeap(heap.Stats()) })
+	err = heap.DoContext(ctx, func(m *serialgc.Mutator) error { return program(m, out) })
+	if errors.Is(err, context.Canceled) {
+		err = context.Cause(ctx)
+	}
 	stats := heap.Stats()
 	r.record(stats)
 	if r.OutOfMemory = errors.Is(err, serialgc.ErrOutOfMemory); r.OutOfMemory {
 		err = explainOutOfMemory(err, stats, w.Argument)
 	}
 	return errors.Join(err, heap.Close())
+}
+
+func describeHeap(s serialgc.Stats) string {
+	return fmt.Sprintf("%s allocated, %s in use, %d young and %d full pauses",
+		roundSize(s.Allocated), roundSize(s.Used()), s.YoungCollections, s.FullCollections)
 }
 
 func (r *runResult) record(s serialgc.Stats) {

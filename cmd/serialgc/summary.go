@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
@@ -27,8 +26,11 @@ func newSummaryCommand(asJSON *bool) *cobra.Command {
 		Long:    summaryHelp,
 		Example: summaryExamples,
 		RunE: func(cmd *cobra.Command, paths []string) error {
+			if len(paths) == 0 {
+				return errors.New(`summary needs a GC log: name a file, or "-" for stdin`)
+			}
 			out := cmd.OutOrStdout()
-			summaries, err := summarize(paths, cmd.InOrStdin())
+			summaries, err := withLogs(cmd, paths, summarize)
 			switch {
 			case *asJSON && err != nil:
 				return err
@@ -47,20 +49,13 @@ func newSummaryCommand(asJSON *bool) *cobra.Command {
 }
 
 // summarize returns the summaries of the logs that can be read, and why the others cannot.
-func summarize(paths []string, stdin io.Reader) (summaries []*report.Summary, err error) {
-	if len(paths) == 0 {
-		return nil, errors.New(`summary needs a GC log: name a file, or "-" for stdin`)
-	}
-	logs, err := parse.Open(paths, stdin)
-	if err != nil {
-		return nil, err
-	}
+func summarize(logs []*parse.Log) (summaries []*report.Summary, err error) {
 	for _, log := range logs {
 		summary, refusal := report.Analyze(log, nil)
 		if refusal == nil {
 			summaries = append(summaries, summary)
 		}
-		err = errors.Join(err, refusal, log.Close())
+		err = errors.Join(err, refusal)
 	}
 	return summaries, err
 }

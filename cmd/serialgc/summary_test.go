@@ -44,7 +44,10 @@ func TestSummaryJSONTotalsAllTheLogs(t *testing.T) {
 }
 
 func TestSummaryReadsStdin(t *testing.T) {
-	summaries, err := summarize([]string{"-"}, strings.NewReader(twoPauses))
+	cmd := newRootCommand(new(bool))
+	cmd.SetContext(t.Context())
+	cmd.SetIn(strings.NewReader(twoPauses))
+	summaries, err := withLogs(cmd, []string{"-"}, summarize)
 	if err != nil || len(summaries) != 1 {
 		t.Fatalf("got %v, %v", summaries, err)
 	}

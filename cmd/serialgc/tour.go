@@ -1,18 +1,16 @@
 package main
 
 import (
-	"context"
 	"encoding/json"
-	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 
-	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
 	"github.com/serialgc/serialgc/internal/report/screen"
 )
+
+const tourExamples = `  serialgc tour
+  serialgc tour > tour.txt`
 
 // A tourResult is what tour prints with --json.
 type tourResult struct {
@@ -27,10 +25,12 @@ func newTourCommand(asJSON *bool) *cobra.Command {
 		Long: "Step through a small real heap, collection by collection.\n\n" +
 			"The arrow keys go forward and back, and q quits. When piped, it prints every frame.\n" +
 			"The heap's flags are:\n  " + screen.TourFlags,
-		Args: cobra.NoArgs,
+		Example:           tourExamples,
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			frames, err := screen.Tour()
-			switch terminal := screenOf(cmd); {
+			switch terminal := screenOf(cmd.OutOrStdout()); {
 			case err != nil:
 				return err
 			case *asJSON:
@@ -44,18 +44,4 @@ func newTourCommand(asJSON *bool) *cobra.Command {
 			return nil
 		},
 	}
-}
-
-// screenOf returns the command's stdout if that is a terminal that can be drawn on, or nil.
-func screenOf(cmd *cobra.Command) *os.File {
-	if out, ok := cmd.OutOrStdout().(*checkedWriter); ok && os.Getenv("TERM") != "dumb" {
-		if file, ok := out.target.(*os.File); ok && term.IsTerminal(file.Fd()) {
-			return file
-		}
-	}
-	return nil
-}
-
-func untilInterrupted(cmd *cobra.Command) (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 }

@@ -5,13 +5,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 	"os/signal"
 	"slices"
 	"syscall"
 	"text/tabwriter"
 
-	"github.com/charmbracelet/x/term"
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
@@ -38,8 +36,8 @@ type trialJSON struct {
 
 func tuneCommand(cmd *cobra.Command, request trial.Request, asJSON bool) error {
 	request.Progress = io.Discard
-	if stderr, ok := cmd.ErrOrStderr().(*os.File); ok && term.IsTerminal(stderr.Fd()) {
-		request.Progress = stderr
+	if isTerminal(cmd.ErrOrStderr()) {
+		request.Progress = cmd.ErrOrStderr()
 	}
 	ctx, stop := untilInterrupted(cmd)
 	defer stop()

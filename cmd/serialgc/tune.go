@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/serialgc/serialgc/gclog/parse"
 	"github.com/serialgc/serialgc/internal/flags"
 	"github.com/serialgc/serialgc/internal/policy"
 	"github.com/serialgc/serialgc/internal/report"
@@ -112,14 +113,20 @@ func tuneLogs(cmd *cobra.Command, line heapLine, goal tune.Goal, asJSON bool) er
 			return fmt.Errorf("tune reads the present flags from the log, and takes only -Xmx, as a limit; remove %s, or give it to predict", arg)
 		}
 	}
-	s, err := studyLogs(line.operands, cmd.InOrStdin())
+	type advisedStudy struct {
+		study
+		advice tune.Advice
+	}
+	s, err := withLogs(cmd, line.operands, func(logs []*parse.Log) (s advisedStudy, err error) {
+		if s.study, err = studyLogs(logs); err == nil {
+			s.advice, err = s.Advise(goal)
+		}
+		return s, err
+	})
 	if err != nil {
 		return err
 	}
-	advice, err := s.Advise(goal)
-	if err != nil {
-		return err
-	}
+	advice := s.advice
 	present, p := s.Present(), advice.Prediction
 	r := recommendation{
 		Flags: pasteable(advice.Flags, present.Ours), Verdict: verdictWords[advice.Verdict].key, Reason: advice.Reason,

@@ -46,7 +46,7 @@ func watch(cmd *cobra.Command, path string) error {
 	}
 	ctx, stop := untilInterrupted(cmd)
 	defer stop()
-	if terminal := screenOf(cmd); terminal != nil {
+	if terminal := screenOf(cmd.OutOrStdout()); terminal != nil {
 		err = follower.Show(ctx, terminal)
 	} else {
 		err = follower.Print(ctx, cmd.OutOrStdout(), cmd.ErrOrStderr())
