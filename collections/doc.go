@@ -2,12 +2,17 @@
 // that live in a serialgc heap. Their elements, keys and values are whatever a
 // [serialgc.Array] can hold, except that a weak key is always an object.
 //
-// As with any object, a descriptor has the operations and a Ref names the object:
+// # Making and using one
+//
+// [DefineList], [DefineMap] and [DefineWeakMap] give descriptors. As with any
+// object, the descriptor has the operations and a Ref names the object:
 //
 //	var names = collections.DefineList[serialgc.Ref[serialgc.String]]()
 //
 //	list := serialgc.Keep(m, names.New(m))
 //	names.AppendIn(m, list, serialgc.Strings.New(m, "Ada"))
+//
+// # Roots and failure
 //
 // A method that may collect says so. It roots its own arguments, and makes the
 // caller's Refs stale whether or not the collection grows. If it runs out of
@@ -16,6 +21,8 @@
 //
 // A cancelled [serialgc.Heap.DoContext] may unwind such a method just before its
 // change or just after it, but never halfway.
+//
+// # Goroutines
 //
 // Several goroutines may read a collection at once, but none may use it while
 // another changes it.

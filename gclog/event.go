@@ -3,6 +3,25 @@
 //
 // The wording is that of the Serial collector in JDK 17 and 21, which most log
 // tools read. Nothing is written to an output that no option names.
+//
+// # Receiving events
+//
+// A heap writes its own log, given a flag such as -Xlog:gc. To see its events in
+// code, subscribe to them:
+//
+//	cancel := heap.Subscribe(func(e gclog.Event) {
+//		if e.Kind == gclog.Full {
+//			fmt.Println(e.Pause, e.After.Used())
+//		}
+//	})
+//	defer cancel()
+//
+// [github.com/serialgc/serialgc/gclog/parse] reads the same events from a log.
+//
+// # Writing a log
+//
+// [Open] makes a [Writer] from -Xlog options, [Check] tests them without opening
+// a file, and [Help] describes them.
 package gclog
 
 import (

@@ -1,9 +1,12 @@
 // Package profile writes a heap's allocation samples for "go tool pprof".
 //
-// The heap must have been made with SampleAllocations. A profile has six sample
-// types, chosen with pprof's -sample_index: alloc_, live_ and promoted_, each as
-// objects and as space. The default, promoted_space, shows the lines that fill the
-// tenured generation and so cause full collections.
+// Make the heap with [serialgc.Config.SampleAllocations], and call [Write]:
+//
+//	err := profile.Write(file, heap)
+//
+// A profile has six sample types, chosen with pprof's -sample_index: alloc_, live_
+// and promoted_, each as objects and as space. The default, promoted_space, shows
+// the lines that fill the tenured generation and so cause full collections.
 package profile
 
 import (

@@ -3,6 +3,14 @@
 // A forgotten root panics in any heap. These modes find what is left: an Unsafe
 // view that is kept too long, an object that only a weak reference holds, and code
 // that counts on a collection not coming.
+//
+// [Run] gives the test a fresh heap for each mode:
+//
+//	func TestParser(t *testing.T) {
+//		serialgctest.Run(t, serialgc.Config{MaxHeapSize: 4 << 20}, func(t *testing.T, heap *serialgc.Heap) {
+//			// use the heap
+//		})
+//	}
 package serialgctest
 
 import (

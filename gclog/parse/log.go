@@ -4,6 +4,24 @@
 // It streams, in memory that depends on neither the size of the log nor the
 // length of its lines. What a log does not tell is marked in
 // [gclog.Event.Missing], and GC lines that cannot be read are counted in [Info].
+//
+// # Reading a log
+//
+// [Open] takes file names, and joins the files of a rotated set. [NewLog] takes a
+// reader. Either way, call [Log.Next] until it returns [io.EOF]:
+//
+//	log := parse.NewLog("gc.log", file)
+//	for {
+//		e, err := log.Next()
+//		if errors.Is(err, io.EOF) {
+//			return nil
+//		} else if err != nil {
+//			return err // such as parse.ErrOtherCollector
+//		}
+//		fmt.Println(e.Kind, e.Pause)
+//	}
+//
+// To follow a file that is still growing, have the reader return [ErrIdle].
 package parse
 
 import (

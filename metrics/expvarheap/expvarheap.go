@@ -1,5 +1,9 @@
 // Package expvarheap shows a heap's figures through expvar. It stands apart because
 // importing expvar adds a handler to net/http's default mux.
+//
+// Publish each heap's [Var] under a name of its own:
+//
+//	expvar.Publish("heap", expvarheap.Var(heap))
 package expvarheap
 
 import (

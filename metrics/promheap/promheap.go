@@ -1,4 +1,9 @@
-// Package promheap exports a heap's figures to Prometheus.
+// Package promheap exports a heap's figures to Prometheus: the use and size of each
+// space, the bytes allocated and promoted, and a histogram of pauses.
+//
+// Register one [NewCollector] for each heap. Its name becomes the label "heap":
+//
+//	prometheus.MustRegister(promheap.NewCollector(heap, "rules"))
 package promheap
 
 import (
