@@ -4,6 +4,8 @@ import (
 	"math"
 	"unsafe"
 
+	"github.com/serialgc/serialgc/internal/card"
+	"github.com/serialgc/serialgc/internal/heap"
 	"github.com/serialgc/serialgc/internal/object"
 )
 
@@ -52,13 +54,14 @@ func (t ArrayType[E]) Size(length int) int { return t.template().size(length) }
 func (ArrayType[E]) Len(m *Mutator, a Ref[Array[E]]) int { return m.length(a.r) }
 
 // Get returns a[i].
-func (ArrayType[E]) Get(m *Mutator, a Ref[Array[E]], i int) E {
-	return loadElement[E](m, element(m, a.r, i, uintptr(storedSize[E]())))
+func (ArrayType[E]) Get(m *Mutator, a Ref[Array[E]], i int) (e E) {
+	inline(func() { e = loadElement[E](m, element(m, a.r, i, uintptr(storedSize[E]()))) })
+	return e
 }
 
 // Set changes a[i].
 func (ArrayType[E]) Set(m *Mutator, a Ref[Array[E]], i int, e E) {
-	storeElement(m, a.r.addr, element(m, a.r, i, uintptr(storedSize[E]())), e)
+	inline(func() { storeElement(m, a.r.addr, element(m, a.r, i, uintptr(storedSize[E]())), e) })
 }
 
 // SetIn is Set for the array in a root. See [RefField.SetIn].
@@ -66,15 +69,37 @@ func (t ArrayType[E]) SetIn(m *Mutator, a Root[Array[E]], i int, e E) { t.Set(m,
 
 // Copy copies n elements from src[from:] to dst[to:]. The two may overlap.
 func (ArrayType[E]) Copy(m *Mutator, dst Ref[Array[E]], to int, src Ref[Array[E]], from, n int) {
-	target := m.elements(dst.r, to, n, storedSize[E]())
-	copy(target, m.elements(src.r, from, n, storedSize[E]()))
+	target, source := m.elements(dst.r, to, n, storedSize[E]()), m.elements(src.r, from, n, storedSize[E]())
+	copy(target, source)
 	if isTraced[E]() && dst.r.addr >= m.core.Tenured {
-		for i := 0; i < len(target); i += int(storedSize[E]()) {
+		rememberCopy[E](m, target, source)
+	}
+}
+
+// rememberCopy is the write barrier for slots that were copied to an old array. It
+// takes a card at a time, and skips one whose slots came from clean cards, since
+// those hold no young reference.
+func rememberCopy[E any](m *Mutator, target, source []byte) {
+	const cardSize = card.Words * object.WordSize
+	for start, end := 0, 0; start < len(target); start = end {
+		end = min(len(target), start+cardSize-int(m.offsetOf(unsafe.Pointer(&target[start]))%cardSize))
+		if !m.mayBeYoung(unsafe.Pointer(&source[start])) && !m.mayBeYoung(unsafe.Pointer(&source[end-1])) {
+			continue
+		}
+		for i := start; i < end; i += int(storedSize[E]()) {
 			slot := unsafe.Pointer(&target[i])
-			e := loadElement[E](m, slot)
-			remember(m, slot, refIn(&e).addr)
+			if e := loadElement[E](m, slot); m.isYoung(refIn(&e).addr) {
+				remember(m, slot, refIn(&e).addr)
+				break
+			}
 		}
 	}
+}
+
+// mayBeYoung is false only if no slot on the card of p holds a young reference.
+func (m *Mutator) mayBeYoung(p unsafe.Pointer) bool {
+	a := heap.Addr(m.offsetOf(p) / object.WordSize)
+	return a < m.core.Tenured || m.core.Cards.IsDirty(a)
 }
 
 // Clear sets the n elements from a[from] on to zero or nil.
@@ -117,8 +142,12 @@ func (ScalarArray[S]) Write(m *Mutator, a Ref[Array[S]], to int, src []S) {
 
 // UnsafeSlice returns a's elements in place. The slice is good for as long as the
 // Ref is, and nothing checks that: using it later corrupts the heap.
-func (ScalarArray[S]) UnsafeSlice(m *Mutator, a Ref[Array[S]]) []S {
-	return scalars[S](m, a.r, 0, m.length(a.r))
+func (ScalarArray[S]) UnsafeSlice(m *Mutator, a Ref[Array[S]]) (s []S) {
+	inline(func() {
+		length := m.at(a.r, object.LengthOffset)
+		s = unsafe.Slice((*S)(unsafe.Add(length, max(storedSize[S](), 4))), *(*uint32)(length))
+	})
+	return s
 }
 
 func scalars[S Scalar](m *Mutator, a ref, from, n int) []S {

@@ -67,27 +67,30 @@ func storedSize[E any]() uint64 {
 
 // loadElement returns the element that is stored at p.
 func loadElement[E any](m *Mutator, p unsafe.Pointer) (e E) {
-	switch {
-	case isValue[E]():
-		*refIn(&e) = m.loadValue(p).r
-	case isTraced[E]():
-		*refIn(&e) = m.load(p)
+	switch unsafe.Sizeof(e) { // isValue and isTraced would cost the inliner too much
+	case unsafe.Sizeof(Value{}):
+		*(*ref)(unsafe.Pointer(&e)) = m.loadValue(p).r
+	case unsafe.Sizeof(ref{}):
+		*(*ref)(unsafe.Pointer(&e)) = m.load(p)
 	default:
-		e = *(*E)(p)
+		return *(*E)(p)
 	}
 	return e
 }
 
 // storeElement stores e at p, which is in the object at holder.
 func storeElement[E any](m *Mutator, holder heap.Addr, p unsafe.Pointer, e E) {
-	switch {
-	case isValue[E]():
-		storeValue(m, holder, p, *refIn(&e), remember)
-	case isTraced[E]():
-		store(m, holder, p, *refIn(&e), remember)
-	default:
+	if !isTraced[E]() {
 		*(*E)(p) = e
+		return
 	}
+	inlineStep(func() {
+		if isValue[E]() {
+			storeValue(m, holder, p, *refIn(&e), remember)
+		} else {
+			store(m, holder, p, *refIn(&e), remember)
+		}
+	})
 }
 
 func (d Element[E]) member() object.Member {
@@ -137,47 +140,59 @@ func (h Held[E]) with(r ref) E {
 
 // Equal compares scalars as == does, strings by their contents, and other objects
 // by identity. Values that are not references are equal as for [SameValue].
-func (d Element[E]) Equal(m *Mutator, a, b E) bool {
-	d.check()
-	pa, pb := unsafe.Pointer(&a), unsafe.Pointer(&b)
-	if isTraced[E]() {
-		return m.equal(*refIn(&a), *refIn(&b))
-	}
-	if d.kind == floatElement {
-		return floatAt(pa, unsafe.Sizeof(a)) == floatAt(pb, unsafe.Sizeof(a))
-	}
-	return bitsAt(pa, unsafe.Sizeof(a)) == bitsAt(pb, unsafe.Sizeof(a))
+func (d Element[E]) Equal(m *Mutator, a, b E) (equal bool) {
+	inline(func() {
+		d.check()
+		switch {
+		case isTraced[E]():
+			equal = m.bitsOf(*refIn(&a)) == m.bitsOf(*refIn(&b)) || m.equalStrings(*refIn(&a), *refIn(&b))
+		case d.kind == floatElement:
+			equal = floatOf(a) == floatOf(b)
+		default:
+			equal = wordOf(a) == wordOf(b)
+		}
+	})
+	return equal
 }
 
 // Hash returns a hash that is the same for Equal elements, and differs from one
 // run of the program to the next so that input cannot be made to collide.
-func (d Element[E]) Hash(m *Mutator, e E) uint32 {
-	d.check()
-	p := unsafe.Pointer(&e)
-	if isTraced[E]() {
-		return m.hash(*refIn(&e))
-	}
-	if d.kind == floatElement {
-		// This gives 0 and -0 one hash, and spreads NaNs, which equal nothing.
-		return uint32(maphash.Comparable(hashSeed, floatAt(p, unsafe.Sizeof(e))))
-	}
-	return scramble(bitsAt(p, unsafe.Sizeof(e)))
+func (d Element[E]) Hash(m *Mutator, e E) (hash uint32) {
+	inline(func() {
+		d.check()
+		switch {
+		case isTraced[E]():
+			hash = m.hash(*refIn(&e))
+		case d.kind == floatElement:
+			hash = hashFloat(floatOf(e))
+		default:
+			hash = scramble(wordOf(e))
+		}
+	})
+	return hash
 }
 
-func (m *Mutator) equal(a, b ref) bool {
-	return m.bitsOf(a) == m.bitsOf(b) ||
-		a.addr.IsRef() && b.addr.IsRef() && m.is(a, stringType.header) && m.is(b, stringType.header) && m.text(a) == m.text(b)
+// equalStrings and isString take the refs of Values, already checked to be current.
+func (m *Mutator) equalStrings(a, b ref) bool {
+	return m.isString(a) && m.isString(b) && m.text(a) == m.text(b)
+}
+
+func (m *Mutator) isString(r ref) bool {
+	return r.addr.IsRef() && m.core.Header(r.addr).Type() == stringType.header.Type()
 }
 
 func (m *Mutator) hash(r ref) uint32 {
-	if !r.addr.IsRef() {
+	switch {
+	case !m.bitsOf(r).IsRef():
 		return scramble(uint64(r.addr))
-	}
-	if m.is(r, stringType.header) {
+	case m.isString(r):
 		return uint32(maphash.String(hashSeed, m.text(r)))
 	}
 	return m.identityHash(r)
 }
+
+// hashFloat gives 0 and -0 one hash, and spreads NaNs, which equal nothing.
+func hashFloat(f float64) uint32 { return uint32(maphash.Comparable(hashSeed, f)) }
 
 var (
 	hashSeed = maphash.MakeSeed()
@@ -192,11 +207,13 @@ func scramble(n uint64) uint32 {
 	return uint32(hi ^ lo)
 }
 
-func floatAt(p unsafe.Pointer, size uintptr) float64 {
-	if size == 4 {
-		return float64(*(*float32)(p))
+func wordOf[E any](e E) uint64 { return bitsAt(unsafe.Pointer(&e), unsafe.Sizeof(e)) }
+
+func floatOf[E any](e E) float64 {
+	if unsafe.Sizeof(e) == 4 {
+		return float64(*(*float32)(unsafe.Pointer(&e)))
 	}
-	return *(*float64)(p)
+	return *(*float64)(unsafe.Pointer(&e))
 }
 
 func bitsAt(p unsafe.Pointer, size uintptr) uint64 {

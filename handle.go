@@ -35,8 +35,8 @@ func (t HandleType[T]) New(m *Mutator, value T) Ref[Handle[T]] {
 }
 
 // Get returns the Go value.
-func (HandleType[T]) Get(m *Mutator, h Ref[Handle[T]]) T {
+func (HandleType[T]) Get(m *Mutator, h Ref[Handle[T]]) (value T) {
 	// The assertion fails only for a nil interface, which is then the right result.
-	value, _ := m.core.Heap.HandleValue(*(*uint32)(m.at(h.r, handleOffset))).(T)
+	inline(func() { value, _ = m.core.Heap.HandleValue(*(*uint32)(m.at(h.r, handleOffset))).(T) })
 	return value
 }

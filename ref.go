@@ -109,10 +109,15 @@ func store(m *Mutator, holder heap.Addr, slot unsafe.Pointer, r ref, remember fu
 }
 
 func remember(m *Mutator, slot unsafe.Pointer, target heap.Addr) {
-	if target != 0 && target < m.core.Tenured {
-		m.core.Cards.Dirty(heap.Addr((uintptr(slot) - uintptr(m.core.Base)) / object.WordSize))
+	if m.isYoung(target) {
+		m.core.Cards.Dirty(heap.Addr(m.offsetOf(slot) / object.WordSize))
 	}
 }
+
+func (m *Mutator) isYoung(a heap.Addr) bool { return a != 0 && a < m.core.Tenured }
+
+// offsetOf returns how many bytes into the heap p points.
+func (m *Mutator) offsetOf(p unsafe.Pointer) uintptr { return uintptr(p) - uintptr(m.core.Base) }
 
 // is says whether r refers to an object of the type with the given header.
 func (m *Mutator) is(r ref, header object.Header) bool {

@@ -16,14 +16,16 @@ const firstListCapacity = 10
 // operations are those of [ListType].
 type List[E any] struct {
 	serialgc.Type[List[E]]
-	// elements is nil until the list first needs room, and zero from length on.
+	// elements is nil until the list first needs room, and holds no reference from length on.
+	// The vector relies on its never being shorter than length.
 	elements serialgc.RefField[List[E], serialgc.Array[E]]
 	length   serialgc.Field[List[E], int32]
 }
 
 // A ListType describes the lists of E.
 type ListType[E any] struct {
-	layout *listLayout[E] // behind a pointer, so that a descriptor fits a register
+	layout *listLayout[E] // behind a pointer, so that a descriptor fits in registers
+	vector serialgc.UnsafeVector[List[E], E]
 }
 
 type listLayout[E any] struct {
@@ -35,9 +37,8 @@ type listLayout[E any] struct {
 // DefineList returns the descriptor of the lists of E. It panics with an error
 // matching [serialgc.ErrLayout] if E cannot be stored in a heap.
 func DefineList[E any]() ListType[E] {
-	return ListType[E]{&listLayout[E]{
-		array: serialgc.DefineArray[E](), element: serialgc.DefineElement[E](), List: serialgc.Define[List[E]](),
-	}}
+	d := &listLayout[E]{array: serialgc.DefineArray[E](), element: serialgc.DefineElement[E](), List: serialgc.Define[List[E]]()}
+	return ListType[E]{d, serialgc.UnsafeVectorOf(d.elements, d.length)}
 }
 
 // New returns an empty list. It may collect.
@@ -45,7 +46,7 @@ func (t ListType[E]) New(m *serialgc.Mutator) serialgc.Ref[List[E]] { return def
 
 // Len returns the number of elements in l.
 func (t ListType[E]) Len(m *serialgc.Mutator, l serialgc.Ref[List[E]]) int {
-	return int(defined(t.layout).length.Get(m, l))
+	return t.vector.Len(m, l)
 }
 
 // Cap returns the number of elements that l can hold before it must grow.
@@ -59,40 +60,38 @@ func (t ListType[E]) Cap(m *serialgc.Mutator, l serialgc.Ref[List[E]]) int {
 
 // Get returns l[i].
 func (t ListType[E]) Get(m *serialgc.Mutator, l serialgc.Ref[List[E]], i int) E {
-	d := defined(t.layout)
-	checkIndex(i, int(d.length.Get(m, l)))
-	return d.array.Get(m, d.elements.Get(m, l), i)
+	return t.vector.Get(m, l, i)
 }
 
 // Set changes l[i].
 func (t ListType[E]) Set(m *serialgc.Mutator, l serialgc.Ref[List[E]], i int, e E) {
-	d := defined(t.layout)
-	checkIndex(i, int(d.length.Get(m, l)))
-	d.array.Set(m, d.elements.Get(m, l), i, e)
+	t.vector.Set(m, l, i, e)
 }
 
 // SetIn is Set for the list in a root.
 func (t ListType[E]) SetIn(m *serialgc.Mutator, l serialgc.Root[List[E]], i int, e E) {
-	t.Set(m, l.Get(m), i, e)
+	inline(func() { t.Set(m, l.Get(m), i, e) })
 }
 
 // Append adds e to the end of l. It may collect.
 func (t ListType[E]) Append(m *serialgc.Mutator, l serialgc.Ref[List[E]], e E) {
-	d := defined(t.layout)
-	n, elements := int(d.length.Get(m, l)), d.elements.Get(m, l)
-	if elements.IsNil() || n == d.array.Len(m, elements) {
-		held := d.element.Hold(m, e)
-		l = t.grow(m, l, n+1)
-		e, elements = held.Pop(m), d.elements.Get(m, l)
-	}
-	d.array.Set(m, elements, n, e)
-	d.length.Set(m, l, int32(n+1))
-	m.Safepoint()
+	inlineStep(func() {
+		if !t.vector.Push(m, l, e) {
+			t.appendSlow(m, l, e)
+		}
+		m.Safepoint()
+	})
+}
+
+func (t ListType[E]) appendSlow(m *serialgc.Mutator, l serialgc.Ref[List[E]], e E) {
+	held := t.layout.element.Hold(m, e)
+	l = t.grow(m, l, t.Len(m, l)+1)
+	t.vector.Push(m, l, held.Pop(m))
 }
 
 // AppendIn is Append for the list in a root. It may collect.
 func (t ListType[E]) AppendIn(m *serialgc.Mutator, l serialgc.Root[List[E]], e E) {
-	t.Append(m, l.Get(m), e)
+	inline(func() { t.Append(m, l.Get(m), e) })
 }
 
 // Insert makes e the element at i, from 0 to Len, and moves the later elements
@@ -126,15 +125,10 @@ func (t ListType[E]) Remove(m *serialgc.Mutator, l serialgc.Ref[List[E]], i int)
 
 // Pop takes out the last element and returns it. It panics if l is empty.
 func (t ListType[E]) Pop(m *serialgc.Mutator, l serialgc.Ref[List[E]]) E {
-	d := defined(t.layout)
-	last, elements := int(d.length.Get(m, l))-1, d.elements.Get(m, l)
-	if last < 0 {
+	e, ok := t.vector.Pop(m, l)
+	if !ok {
 		panic(errEmpty)
 	}
-	var zero E
-	e := d.array.Get(m, elements, last)
-	d.array.Set(m, elements, last, zero)
-	d.length.Set(m, l, int32(last))
 	return e
 }
 
@@ -184,25 +178,13 @@ func (t ListType[E]) grow(m *serialgc.Mutator, l serialgc.Ref[List[E]], needed i
 // each turn takes the next index, if the list then has it. To remove elements on
 // the way, use Backward.
 func (t ListType[E]) All(m *serialgc.Mutator, l serialgc.Root[List[E]]) iter.Seq2[int, E] {
-	return func(yield func(int, E) bool) {
-		for i := 0; i < t.Len(m, l.Get(m)); i++ { //nolint:intrange // the length may change
-			if !yield(i, t.Get(m, l.Get(m), i)) {
-				return
-			}
-		}
-	}
+	return t.vector.All(m, l)
 }
 
 // Backward is All from last to first. Removing the element just yielded, or any
 // after it, makes the loop neither miss nor repeat another.
 func (t ListType[E]) Backward(m *serialgc.Mutator, l serialgc.Root[List[E]]) iter.Seq2[int, E] {
-	return func(yield func(int, E) bool) {
-		for i := t.Len(m, l.Get(m)); i > 0; i = min(i-1, t.Len(m, l.Get(m))) {
-			if !yield(i-1, t.Get(m, l.Get(m), i-1)) {
-				return
-			}
-		}
-	}
+	return t.vector.Backward(m, l)
 }
 
 // Is says whether r refers to a list of E. It is false for nil.
@@ -218,10 +200,4 @@ func (t ListType[E]) As(m *serialgc.Mutator, r serialgc.Ref[serialgc.Any]) (seri
 // Cast returns r as a list of E. It panics if r is neither nil nor such a list.
 func (t ListType[E]) Cast(m *serialgc.Mutator, r serialgc.Ref[serialgc.Any]) serialgc.Ref[List[E]] {
 	return defined(t.layout).Cast(m, r)
-}
-
-func checkIndex(i, length int) {
-	if uint(i) >= uint(length) {
-		panic(rangeError{"index", i, length})
-	}
 }

@@ -83,7 +83,7 @@ func (t MapType[K, V]) Put(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]], key K
 	if slot, hash, found := d.find(m, r, key); found {
 		d.valueArray.Set(m, d.values.Get(m, r), slot, value)
 	} else {
-		d.add(m, r, hash, key, value)
+		d.add(m, r, slot, hash, key, value)
 	}
 	m.Safepoint()
 }
@@ -115,7 +115,7 @@ func (t MapType[K, V]) DeleteIn(m *serialgc.Mutator, r serialgc.Root[Map[K, V]],
 func (t MapType[K, V]) Clear(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]]) {
 	d := defined(t.layout)
 	table := d.table(m, r)
-	table.clear(m, 0, table.capacity)
+	table.clear(m)
 	d.length.Set(m, r, 0)
 }
 

@@ -89,7 +89,7 @@ func TestMisusePanicsWithTheMistake(t *testing.T) {
 		requirePanic(t, "Pop of an empty list", func() { numberList.Pop(m, list.Get(m)) })
 		numberList.AppendIn(m, list, 7)
 		l := list.Get(m)
-		requirePanic(t, "index 1 is out of range for a list of length 1", func() { numberList.Get(m, l, 1) })
+		requirePanic(t, "index 1 is out of range for length 1", func() { numberList.Get(m, l, 1) })
 		requirePanic(t, "index -1 is out", func() { numberList.Set(m, l, -1, 0) })
 		requirePanic(t, "index 1 is out", func() { numberList.Remove(m, l, 1) })
 		requirePanic(t, "index 2 is out", func() { numberList.Insert(m, l, 2, 0) })

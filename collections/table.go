@@ -16,50 +16,58 @@ import (
 
 const firstMapCapacity = 8
 
-// A table is a map's arrays. Like the Refs in it, it goes stale.
+// A table is a map's arrays. It is good for as long as the Refs in it, and each
+// use of its hashes follows the check of a Ref with no collection in between.
 type table[K, V any] struct {
-	layout   *mapLayout[K, V]
-	hashes   serialgc.Ref[serialgc.Array[uint32]]
-	keys     serialgc.Ref[serialgc.Array[K]]
-	values   serialgc.Ref[serialgc.Array[V]]
-	capacity int
+	layout *mapLayout[K, V]
+	hashes []uint32
+	keys   serialgc.Ref[serialgc.Array[K]]
+	values serialgc.Ref[serialgc.Array[V]]
 }
 
-func (d *mapLayout[K, V]) table(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]]) table[K, V] {
-	hashes := d.hashes.Get(m, r)
-	return table[K, V]{d, hashes, d.keys.Get(m, r), d.values.Get(m, r), d.hashArray.Len(m, hashes)}
+func (d *mapLayout[K, V]) table(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]]) (t table[K, V]) {
+	inlineStep(func() {
+		t.layout, t.hashes = d, d.hashArray.UnsafeSlice(m, d.hashes.Get(m, r))
+		t.keys, t.values = d.keys.Get(m, r), d.values.Get(m, r)
+	})
+	return t
 }
 
 func home(hash uint32, capacity int) int { return int(uint64(hash) * uint64(capacity) >> 32) }
 
-// find returns the hash of key, and its slot if the map has it.
-func (d *mapLayout[K, V]) find(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]], key K) (slot int, hash uint32, found bool) {
-	hash = d.key.Hash(m, key)*d.salt.Get(m, r) | 1
-	hashes := d.hashes.Get(m, r)
-	capacity := d.hashArray.Len(m, hashes)
-	for slot = home(hash, capacity); ; slot = (slot + 1) & (capacity - 1) {
-		stored := d.hashArray.Get(m, hashes, slot)
-		if stored == hash && d.key.Equal(m, d.keyArray.Get(m, d.keys.Get(m, r), slot), key) {
-			return slot, hash, true
-		}
-		if stored == 0 {
-			return 0, hash, false
-		}
-	}
+// leastHash returns the first hash whose home is slot.
+func leastHash(slot, capacity int) uint32 {
+	return uint32(slot) << bits.LeadingZeros32(uint32(capacity-1))
 }
 
-// add makes an entry for a key that the map lacks. It may collect.
-func (d *mapLayout[K, V]) add(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]], hash uint32, key K, value V) {
+// find returns the hash of key, and its slot or else the first free one from its home on.
+func (d *mapLayout[K, V]) find(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]], key K) (slot int, hash uint32, found bool) {
+	inline(func() {
+		hash = d.key.Hash(m, key)*d.salt.Get(m, r) | 1
+		hashes := d.hashArray.UnsafeSlice(m, d.hashes.Get(m, r))
+		for slot = home(hash, len(hashes)); hashes[slot] != 0; slot = (slot + 1) & (len(hashes) - 1) {
+			if hashes[slot] == hash && d.key.Equal(m, d.keyArray.Get(m, d.keys.Get(m, r), slot), key) {
+				found = true
+				return
+			}
+		}
+	})
+	return slot, hash, found
+}
+
+// add makes an entry for a key that find did not find. It may collect.
+func (d *mapLayout[K, V]) add(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]], free int, hash uint32, key K, value V) {
 	if !d.key.Equal(m, key, key) {
 		panic(errNaNKey)
 	}
 	length, t := d.length.Get(m, r)+1, d.table(m, r)
-	if int(length) > t.capacity/4*3 {
+	if int(length) > len(t.hashes)/4*3 {
 		heldKey, heldValue := d.key.Hold(m, key), d.value.Hold(m, value)
-		r = d.grow(m, r, 2*t.capacity)
+		r = d.grow(m, r, 2*len(t.hashes))
 		value, key, t = heldValue.Pop(m), heldKey.Pop(m), d.table(m, r)
+		free = t.firstFree(hash)
 	}
-	t.insert(m, hash, key, value)
+	t.insert(m, free, hash, key, value)
 	d.length.Set(m, r, length)
 }
 
@@ -67,9 +75,9 @@ func (d *mapLayout[K, V]) add(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]], ha
 func (d *mapLayout[K, V]) grow(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]], capacity int) serialgc.Ref[Map[K, V]] {
 	r, old := d.replaceTable(m, r, capacity)
 	t := d.table(m, r)
-	for slot := range old.capacity {
-		if hash := d.hashArray.Get(m, old.hashes, slot); hash != 0 {
-			t.insert(m, hash, d.keyArray.Get(m, old.keys, slot), d.valueArray.Get(m, old.values, slot))
+	for slot, hash := range old.hashes {
+		if hash != 0 {
+			t.insert(m, t.firstFree(hash), hash, d.keyArray.Get(m, old.keys, slot), d.valueArray.Get(m, old.values, slot))
 		}
 	}
 	return r
@@ -92,35 +100,35 @@ func (d *mapLayout[K, V]) replaceTable(m *serialgc.Mutator, r serialgc.Ref[Map[K
 	return r, old
 }
 
-// insert puts an entry in its place in the order. There must be a free slot.
-func (t *table[K, V]) insert(m *serialgc.Mutator, hash uint32, key K, value V) {
-	d, mask, first := t.layout, t.capacity-1, home(hash, t.capacity)
-	free := first
-	for d.hashArray.Get(m, t.hashes, free) != 0 {
-		free = (free + 1) & mask
+func (t *table[K, V]) firstFree(hash uint32) int {
+	slot := home(hash, len(t.hashes))
+	for t.hashes[slot] != 0 {
+		slot = (slot + 1) & (len(t.hashes) - 1)
 	}
+	return slot
+}
+
+// insert puts an entry in its place in the order, given its firstFree slot.
+func (t *table[K, V]) insert(m *serialgc.Mutator, free int, hash uint32, key K, value V) {
+	d, mask, first := t.layout, len(t.hashes)-1, home(hash, len(t.hashes))
 	// Storing the value first makes a stale one panic before anything has moved.
 	d.valueArray.Set(m, t.values, free, value)
 
 	// Hashes are compared by their distance below the free slot's, since they wrap.
-	slot, edge := free, uint32(free)<<bits.LeadingZeros32(uint32(mask))
-	for slot != first && edge-d.hashArray.Get(m, t.hashes, (slot-1)&mask) < edge-hash {
+	slot, edge := free, leastHash(free, len(t.hashes))
+	for slot != first && edge-t.hashes[(slot-1)&mask] < edge-hash {
 		t.move(m, slot, (slot-1)&mask)
 		slot = (slot - 1) & mask
 	}
-	if slot != free {
-		d.valueArray.Set(m, t.values, slot, value)
-	}
-	d.keyArray.Set(m, t.keys, slot, key)
-	d.hashArray.Set(m, t.hashes, slot, hash)
+	t.set(m, slot, hash, key, value)
 }
 
 // remove drops an entry, and closes the gap with those after it that are not at home.
 func (t *table[K, V]) remove(m *serialgc.Mutator, slot int) {
 	for {
-		next := (slot + 1) & (t.capacity - 1)
-		if hash := t.layout.hashArray.Get(m, t.hashes, next); hash == 0 || home(hash, t.capacity) == next {
-			t.clear(m, slot, 1)
+		next := (slot + 1) & (len(t.hashes) - 1)
+		if hash := t.hashes[next]; hash == 0 || home(hash, len(t.hashes)) == next {
+			t.set(m, slot, 0, *new(K), *new(V))
 			return
 		}
 		t.move(m, slot, next)
@@ -129,14 +137,21 @@ func (t *table[K, V]) remove(m *serialgc.Mutator, slot int) {
 }
 
 func (t *table[K, V]) move(m *serialgc.Mutator, to, from int) {
-	d := t.layout
-	d.hashArray.Set(m, t.hashes, to, d.hashArray.Get(m, t.hashes, from))
-	d.keyArray.Set(m, t.keys, to, d.keyArray.Get(m, t.keys, from))
-	d.valueArray.Set(m, t.values, to, d.valueArray.Get(m, t.values, from))
+	inline(func() {
+		t.set(m, to, t.hashes[from], t.layout.keyArray.Get(m, t.keys, from), t.layout.valueArray.Get(m, t.values, from))
+	})
 }
 
-func (t *table[K, V]) clear(m *serialgc.Mutator, from, n int) {
-	t.layout.hashArray.Clear(m, t.hashes, from, n)
-	t.layout.keyArray.Clear(m, t.keys, from, n)
-	t.layout.valueArray.Clear(m, t.values, from, n)
+func (t *table[K, V]) set(m *serialgc.Mutator, slot int, hash uint32, key K, value V) {
+	inlineStep(func() {
+		t.layout.keyArray.Set(m, t.keys, slot, key)
+		t.layout.valueArray.Set(m, t.values, slot, value)
+		t.hashes[slot] = hash
+	})
+}
+
+func (t *table[K, V]) clear(m *serialgc.Mutator) {
+	t.layout.keyArray.Clear(m, t.keys, 0, len(t.hashes))
+	t.layout.valueArray.Clear(m, t.values, 0, len(t.hashes))
+	clear(t.hashes)
 }
