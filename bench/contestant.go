@@ -57,12 +57,7 @@ func (c contestant) invocation(w workload) (argv, env []string) {
 // buildContestants builds what is not up to date in builds. A Java that cannot
 // take part is no error: it is described in missing.
 func buildContestants(ctx context.Context, builds string, opts options) (all []contestant, missing []string, err error) {
-	var ours contestant
-	if opts.serialgc == "" {
-		ours, err = buildSerialgc(ctx, builds)
-	} else {
-		ours, err = prebuiltSerialgc(opts.serialgc)
-	}
+	ours, err := findSerialgc(ctx, opts.serialgc, builds)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -74,20 +69,12 @@ func buildContestants(ctx context.Context, builds string, opts options) (all []c
 	return slices.Concat([]contestant{ours}, jdks, goTwins), missing, nil
 }
 
-func buildSerialgc(ctx context.Context, builds string) (contestant, error) {
-	executable, err := harness.BuildSerialgc(ctx, builds)
+// findSerialgc notes the executable's digest, so that a report shows when its
+// cells come from several builds.
+func findSerialgc(ctx context.Context, prebuilt, builds string) (contestant, error) {
+	executable, err := harness.Serialgc(ctx, prebuilt, builds)
 	if err != nil {
 		return contestant{}, err
-	}
-	return prebuiltSerialgc(executable)
-}
-
-// prebuiltSerialgc notes the executable's digest, so that a report shows when
-// its cells come from several builds.
-func prebuiltSerialgc(executable string) (contestant, error) {
-	executable, err := harness.FindExecutable(executable)
-	if err != nil {
-		return contestant{}, fmt.Errorf("--serialgc: %w", err)
 	}
 	sum, err := digest(executable)
 	return contestant{Name: "serialgc", Team: serialgcTeam, About: "SHA-256 " + sum, command: []string{executable, "run"}}, err

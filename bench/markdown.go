@@ -11,7 +11,7 @@ import (
 	"github.com/serialgc/serialgc/bench/internal/harness"
 )
 
-const shortMark, exceededMark = "†", "‡"
+const shortMark, exceededMark, countsMark = "†", "‡", "§"
 
 var ratioHeadings = table.Row{"Young vs HotSpot", "Full vs HotSpot", "Wall vs HotSpot", "Wall vs Go"}
 
@@ -24,7 +24,11 @@ func (r *report) cellTable() string {
 		table.Row{"Workload", "Heap", "Fit", "Live/heap MB", "Young: n, ms", "Full: n, ms", "Wall ms"},
 		ratioHeadings, table.Row{"Young/limit", "Full/limit"}), 3)
 	for _, w := range r.Workloads {
-		row := table.Row{w.Name, w.Heap, w.Fit, fmt.Sprintf("%d/%d", w.LiveBytes/megabyte, w.HeapBytes/megabyte)}
+		name := w.Name
+		if holds, measured := countsMatch(w); measured && !holds {
+			name += " " + countsMark
+		}
+		row := table.Row{name, w.Heap, w.Fit, fmt.Sprintf("%d/%d", w.LiveBytes/megabyte, w.HeapBytes/megabyte)}
 		if ours := w.ours(); ours.racing() {
 			pauses := func(count, total figure) string {
 				return fmt.Sprintf("%.0f, %.1f", ours.median(count), ours.median(total))
@@ -105,6 +109,7 @@ func (r *report) notes() string {
 		"Counts and times are serialgc's medians. A ratio is the best peer's time over ours, as the median of the rounds (lowest to highest).",
 		fmt.Sprintf("A pause that one side never had, or that totals under %d ms on both, gives no ratio. Nor does a run that is out of memory or of time.", shortestPause),
 		fmt.Sprintf("%s Both sides took under %d s, so the ratio counts towards no mean or target.", shortMark, longRunMillis/1000),
+		countsMark + " HotSpot's collection counts differ from ours, so the pause ratios compare unlike work. They still count.",
 		fmt.Sprintf("Go has the faster of its defaults and its limit, among those whose first run stays within %g × heap + %d MB of RSS. "+
 			"It has the limit if neither does, and in large heaps. %s It took more memory than that.", rssPerHeap, rssExtraMB, exceededMark),
 		fmt.Sprintf("A pause's physical limit is the time to copy its bytes plus the time to read them once, in order, at this machine's best speed over warm memory "+

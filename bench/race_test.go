@@ -137,3 +137,7 @@ func TestPeakRSSIsTheChildsOwn(t *testing.T) {
 		t.Errorf("15 million uncollected nodes are said to take %.0f bytes", large[peakMemory])
 	}
 }
+
+func buildSerialgc(ctx context.Context, builds string) (contestant, error) {
+	return findSerialgc(ctx, "", builds)
+}

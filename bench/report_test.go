@@ -105,11 +105,12 @@ func TestCountsMayDifferByFivePercentOrOne(t *testing.T) {
 		young, full float64
 		want        bool
 	}{{105, 3, true}, {95, 1, true}, {106, 2, false}, {94, 2, false}, {100, 4, false}} {
-		got, _ := countsMatch(compare(cellOf(
+		r := newReport([]cell{cellOf(
 			entry{contestant: ourContestant, Samples: []sample{{youngCount: tc.young, fullCount: tc.full}}},
 			entry{contestant: jdk25, Samples: []sample{{youngCount: 100, fullCount: 2}}},
-		)))
-		if got != tc.want {
+		)}, nil, 0)
+		got, _ := countsMatch(r.Workloads[0])
+		if marked := strings.Contains(r.cellTable(), countsMark); got != tc.want || marked == got {
 			t.Errorf("%v young and %v full against 100 and 2: got %v", tc.young, tc.full, got)
 		}
 	}

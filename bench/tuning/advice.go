@@ -151,7 +151,7 @@ func adviceVerdicts(trials []trial) string {
 				within.hits++
 			}
 		}
-		t.AppendRow(table.Row{name, goal, verdict(within.hits >= needed), within})
+		t.AppendRow(table.Row{name, goal, harness.Verdict(within.hits >= needed), within})
 	}
 	logOverBase := func(x trial) []float64 { return x.fromLog.over(x.base) }
 	judge("tune LOG is at most 10 % worse than before", "all", len(trials), 1.1, logOverBase)

@@ -87,14 +87,7 @@ func (t tally) reaches(percent int) string {
 	if t.tries == 0 {
 		return notMeasured
 	}
-	return verdict(100*t.hits >= percent*t.tries)
+	return harness.Verdict(100*t.hits >= percent*t.tries)
 }
 
 const notMeasured = "not measured"
-
-func verdict(met bool) string {
-	if met {
-		return "met"
-	}
-	return "missed"
-}

@@ -148,7 +148,7 @@ func scoreTable(all []outcome) string {
 		}
 		if len(widths) > 0 {
 			median := harness.Median(widths)
-			result, width = verdict(median <= 0.3), fmt.Sprintf("±%.0f %%", 100*median)
+			result, width = harness.Verdict(median <= 0.3), fmt.Sprintf("±%.0f %%", 100*median)
 		}
 		t.AppendRow(table.Row{r.name + "'s median range, where tenured has room", "±30 %", result, width, harness.Absent})
 	}

@@ -49,7 +49,7 @@ func (l *lab) speed(ctx context.Context) error {
 		}
 		t.AppendRow(table.Row{
 			"`" + strings.TrimSpace(timed.command+" LOG "+timed.flags) + "`", fmt.Sprint(timed.goal, " s"),
-			verdict(harness.Median(seconds) <= timed.goal), spread(seconds),
+			harness.Verdict(harness.Median(seconds) <= timed.goal), spread(seconds),
 		})
 	}
 	_, err = fmt.Fprintf(l.out, "On a log of %.0f collections, as the median of %d runs (lowest to highest).\n\n%s\n",

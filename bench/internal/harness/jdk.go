@@ -27,7 +27,7 @@ type JDK struct {
 
 // FindJDK looks for java, a path or a name on PATH, and asks for its version.
 func FindJDK(ctx context.Context, java string) (JDK, error) {
-	java, err := FindExecutable(java)
+	java, err := findExecutable(java)
 	if err != nil {
 		return JDK{}, err
 	}

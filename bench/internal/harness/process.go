@@ -92,13 +92,21 @@ func BuildGo(ctx context.Context, moduleDir, pkg, path string) (string, error) {
 	return executable, nil
 }
 
-// BuildSerialgc builds the command into dir, and returns its path.
-func BuildSerialgc(ctx context.Context, dir string) (string, error) {
-	return BuildGo(ctx, "..", "./cmd/serialgc", filepath.Join(dir, "serialgc"))
+// Serialgc returns the path of the command: prebuilt, which is the value of
+// --serialgc, or if that is empty, one that it builds in dir.
+func Serialgc(ctx context.Context, prebuilt, dir string) (string, error) {
+	if prebuilt == "" {
+		return BuildGo(ctx, "..", "./cmd/serialgc", filepath.Join(dir, "serialgc"))
+	}
+	executable, err := findExecutable(prebuilt)
+	if err != nil {
+		return "", fmt.Errorf("--serialgc: %w", err)
+	}
+	return executable, nil
 }
 
-// FindExecutable returns a path to a program that still holds in another directory.
-func FindExecutable(name string) (string, error) {
+// findExecutable returns a path to a program that still holds in another directory.
+func findExecutable(name string) (string, error) {
 	path, err := exec.LookPath(name)
 	if err != nil {
 		return "", err
