@@ -29,6 +29,9 @@ func write(t *testing.T, dir, name, text string) {
 // output runs a program that must succeed, and returns its stdout.
 func output(t *testing.T, dir string, args ...string) string {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("it builds programs, which a race or emulated run would only build again")
+	}
 	var stderr strings.Builder
 	cmd := exec.CommandContext(t.Context(), args[0], args[1:]...)
 	cmd.Dir, cmd.Stderr = dir, &stderr
