@@ -39,7 +39,7 @@ func TestShellsAreOfferedWhatFitsTheLine(t *testing.T) {
 		{"tour x", nil, words},
 	} {
 		stdout, _ := command(t, 0, cobra.ShellCompNoDescRequestCmd+" "+tc.line)
-		if got, want := strings.Fields(stdout), append(tc.choices, fmt.Sprintf(":%d", tc.directive)); !slices.Equal(got, want) {
+		if got, want := strings.Fields(stdout), slices.Concat(tc.choices, []string{fmt.Sprintf(":%d", tc.directive)}); !slices.Equal(got, want) {
 			t.Errorf("%s: got %q, want %q", tc.line, got, want)
 		}
 	}

@@ -80,7 +80,7 @@ func requireSmallDownload(t *testing.T) {
 	const largestModule = 2 << 20
 	downloads := filepath.Join(os.Getenv("GOMODCACHE"), "cache", "download")
 	var modules []string
-	for _, path := range strings.Fields(output(t, downloads, "find", ".", "-name", "*.zip")) {
+	for path := range strings.FieldsSeq(output(t, downloads, "find", ".", "-name", "*.zip")) {
 		name, _, _ := strings.Cut(strings.TrimPrefix(path, "./"), "/@v/")
 		info, err := os.Stat(filepath.Join(downloads, path))
 		succeed(t, err)
