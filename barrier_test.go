@@ -1,9 +1,11 @@
 package serialgc_test
 
 import (
+	"math/rand/v2"
 	"testing"
 
 	"github.com/serialgc/serialgc"
+	"github.com/serialgc/serialgc/collections"
 )
 
 // checkStore stores the only reference to a young node in the only tenured object.
@@ -54,6 +56,61 @@ func TestEveryKindOfStoreRunsTheBarrier(t *testing.T) {
 		checkStore(t, name, func(m *mutator) serialgc.Ref[values] { return valueArray.New(m, 1) }, set,
 			func(m *mutator, a serialgc.Ref[values]) nodeRef { return node.Cast(m, valueArray.Get(m, a, 0).Ref()) })
 	}
+
+	type nodeList = collections.List[nodeRef]
+	lists := collections.DefineList[nodeRef]()
+	for name, set := range map[string]func(*mutator, serialgc.Root[nodeList], nodeRef){
+		"list element": func(m *mutator, l serialgc.Root[nodeList], n nodeRef) { lists.SetIn(m, l, 0, n) },
+		"append":       lists.AppendIn,
+	} {
+		checkStore(t, name, func(m *mutator) serialgc.Ref[nodeList] {
+			l := serialgc.Keep(m, lists.New(m))
+			lists.AppendIn(m, l, nodeRef{})
+			return l.Pop(m)
+		}, set, lists.Pop)
+	}
+}
+
+func TestCopiesKeepYoungObjectsAliveAcrossCards(t *testing.T) {
+	t.Run("narrow", func(t *testing.T) {
+		checkCopies(t, func(n nodeRef) nodeRef { return n }, nodeRef.Any)
+	})
+	t.Run("wide", func(t *testing.T) { checkCopies(t, nodeRef.Value, serialgc.Value.Ref) })
+}
+
+// checkCopies copies ranges that hold few young nodes, so that most cards are clean,
+// within an old array and to it from a young one.
+func checkCopies[E any](t *testing.T, wrap func(nodeRef) E, unwrap func(E) anyRef) {
+	const length = 700
+	inHeap(t, smallest+" -XX:+ZapUnusedHeapArea -XX:MaxTenuringThreshold=0", func(_ *serialgc.Heap, m *mutator) {
+		arrays, random := serialgc.DefineArray[E](), rand.New(rand.NewPCG(1, 2))
+		old, model := serialgc.Keep(m, arrays.New(m, length)), make([]int64, length)
+		m.CollectFull()
+		for round := int64(1); round <= 500; round++ {
+			source, sourceModel := old, model
+			young := serialgc.Keep(m, arrays.New(m, length))
+			if round%4 == 0 {
+				source, sourceModel = young, make([]int64, length)
+			}
+			for range 2 {
+				i := random.IntN(length)
+				arrays.SetIn(m, source, i, wrap(newNode(m, round)))
+				sourceModel[i] = round
+			}
+			to, from := random.IntN(length), random.IntN(length)
+			arrays.Copy(m, old.Get(m), to, source.Get(m), from, copy(model[to:], sourceModel[from:]))
+			young.Pop(m)
+			succeed(t, m.Verify())
+			m.CollectYoung()
+			for i, want := range model {
+				got := int64(0)
+				if n := node.Cast(m, unwrap(arrays.Get(m, old.Get(m), i))); !n.IsNil() {
+					got = node.Value.Get(m, n)
+				}
+				equal(t, "the node's value", got, want)
+			}
+		}
+	})
 }
 
 func TestEveryKindOfRootKeepsAndFollowsItsObject(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"math/rand/v2"
 	"reflect"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/serialgc/serialgc/internal/heap"
@@ -49,10 +50,10 @@ type anyRef interface{ target() reflect.Type }
 
 func (Ref[T]) target() reflect.Type { return reflect.TypeFor[T]() }
 
-// The three kinds of a valid element differ in size, so these tell them apart at
-// compile time.
+// The three kinds of a valid element differ in size, which tells them apart at
+// compile time. loadElement and storeElement ask for the size themselves, since
+// even an inlined generic call leaves a look at its dictionary behind.
 func isTraced[E any]() bool { return unsafe.Sizeof(*new(E)) > object.WordSize }
-func isValue[E any]() bool  { return unsafe.Sizeof(*new(E)) == unsafe.Sizeof(Value{}) }
 
 // refIn returns the ref that a Ref or a Value is made of.
 func refIn[E any](e *E) *ref { return (*ref)(unsafe.Pointer(e)) }
@@ -67,7 +68,7 @@ func storedSize[E any]() uint64 {
 
 // loadElement returns the element that is stored at p.
 func loadElement[E any](m *Mutator, p unsafe.Pointer) (e E) {
-	switch unsafe.Sizeof(e) { // isValue and isTraced would cost the inliner too much
+	switch unsafe.Sizeof(e) {
 	case unsafe.Sizeof(Value{}):
 		*(*ref)(unsafe.Pointer(&e)) = m.loadValue(p).r
 	case unsafe.Sizeof(ref{}):
@@ -80,15 +81,15 @@ func loadElement[E any](m *Mutator, p unsafe.Pointer) (e E) {
 
 // storeElement stores e at p, which is in the object at holder.
 func storeElement[E any](m *Mutator, holder heap.Addr, p unsafe.Pointer, e E) {
-	if !isTraced[E]() {
+	if unsafe.Sizeof(e) <= object.WordSize {
 		*(*E)(p) = e
 		return
 	}
 	inlineStep(func() {
-		if isValue[E]() {
-			storeValue(m, holder, p, *refIn(&e), remember)
+		if r := *(*ref)(unsafe.Pointer(&e)); unsafe.Sizeof(e) == unsafe.Sizeof(Value{}) {
+			storeValue(m, holder, p, r, remember)
 		} else {
-			store(m, holder, p, *refIn(&e), remember)
+			store(m, holder, p, r, remember)
 		}
 	})
 }
@@ -174,7 +175,14 @@ func (d Element[E]) Hash(m *Mutator, e E) (hash uint32) {
 
 // equalStrings and isString take the refs of Values, already checked to be current.
 func (m *Mutator) equalStrings(a, b ref) bool {
-	return m.isString(a) && m.isString(b) && m.text(a) == m.text(b)
+	if !m.isString(a) || !m.isString(b) {
+		return false
+	}
+	if m.isShort(a.addr) && m.isShort(b.addr) {
+		s, t := m.shortText(a.addr), m.shortText(b.addr)
+		return (s.first^t.first)|(s.middle^t.middle)|(s.last^t.last) == 0 // == would call memequal
+	}
+	return m.text(a) == m.text(b)
 }
 
 func (m *Mutator) isString(r ref) bool {
@@ -185,10 +193,16 @@ func (m *Mutator) hash(r ref) uint32 {
 	switch {
 	case !m.bitsOf(r).IsRef():
 		return scramble(uint64(r.addr))
-	case m.isString(r):
-		return uint32(maphash.String(hashSeed, m.text(r)))
+	case !m.isString(r):
+		if hash := atomic.LoadUint32((*uint32)(m.at(r, object.HashOffset))); hash != 0 {
+			return hash
+		}
+		return m.identityHash(r)
+	case m.isShort(r.addr):
+		s := m.shortText(r.addr)
+		return scramble(fold(s.first^hashKeys[2], s.middle^hashKeys[3]) ^ s.last)
 	}
-	return m.identityHash(r)
+	return uint32(maphash.String(hashSeed, m.text(r)))
 }
 
 // hashFloat gives 0 and -0 one hash, and spreads NaNs, which equal nothing.
@@ -196,15 +210,19 @@ func hashFloat(f float64) uint32 { return uint32(maphash.Comparable(hashSeed, f)
 
 var (
 	hashSeed = maphash.MakeSeed()
-	hashKeys = [2]uint64{rand.Uint64(), rand.Uint64()}
+	hashKeys = [...]uint64{rand.Uint64(), rand.Uint64(), rand.Uint64(), rand.Uint64()}
 )
 
-// scramble is two rounds of a keyed multiply that folds the high half into the low.
+// scramble is two rounds of a keyed fold.
 func scramble(n uint64) uint32 {
 	const golden = 0x9e3779b97f4a7c15
-	hi, lo := bits.Mul64(n^hashKeys[0], golden)
-	hi, lo = bits.Mul64(hi^lo^hashKeys[1], golden)
-	return uint32(hi ^ lo)
+	return uint32(fold(fold(n^hashKeys[0], golden)^hashKeys[1], golden))
+}
+
+// fold multiplies, and folds the high half of the product into the low.
+func fold(a, b uint64) uint64 {
+	hi, lo := bits.Mul64(a, b)
+	return hi ^ lo
 }
 
 func wordOf[E any](e E) uint64 { return bitsAt(unsafe.Pointer(&e), unsafe.Sizeof(e)) }

@@ -61,6 +61,47 @@ func TestElementsCompareAsGoValuesDo(t *testing.T) {
 	})
 }
 
+func TestEveryByteOfAStringCountsAsAKey(t *testing.T) {
+	inHeap(t, smallest+" -XX:+ZapUnusedHeapArea", func(_ *serialgc.Heap, m *mutator) {
+		texts, strings := serialgc.DefineElement[serialgc.Ref[serialgc.String]](), serialgc.Strings
+		hashes, keys := map[uint32]bool{}, 0
+		for length := range 40 {
+			for marked := -1; marked < length; marked++ {
+				text := make([]byte, length+1)
+				text[length] = 0xff // must not reach the slice's padding
+				if marked >= 0 {
+					text[marked] = 1
+				}
+				sliced := serialgc.Keep(m, strings.Slice(m, strings.FromBytes(m, text), 0, length))
+				m.CollectYoung()
+				m.Reserve(kb)
+				s, like := sliced.Pop(m), strings.Take(m, string(text[:length]))
+				equal(t, "like strings are equal", texts.Equal(m, s, like), true)
+				equal(t, "hash of a like string", texts.Hash(m, s), texts.Hash(m, like))
+				equal(t, "it equals zeros", texts.Equal(m, s, strings.Take(m, string(make([]byte, length)))), marked < 0)
+				equal(t, "it equals a longer string", texts.Equal(m, s, strings.Take(m, string(text[:length])+"\x00")), false)
+				hashes[texts.Hash(m, s)] = true
+				keys++
+			}
+		}
+		if len(hashes) < keys-2 {
+			t.Errorf("%d strings have %d hashes", keys, len(hashes))
+		}
+	})
+}
+
+func TestVectorRefusesFieldsThatLieElsewhere(t *testing.T) {
+	type spaced struct {
+		serialgc.Type[spaced]
+		Array, Other serialgc.RefField[spaced, serialgc.Array[byte]]
+		Count        serialgc.Field[spaced, int32]
+	}
+	for _, d := range []spaced{serialgc.Define[spaced](), {}} {
+		wantPanic(t, func() { serialgc.UnsafeVectorOf(d.Array, d.Count) }, "just these two fields")
+		wantPanic(t, func() { serialgc.UnsafeVectorOf(d.Other, d.Count) }, "just these two fields")
+	}
+}
+
 func TestIdentityHashesDiffer(t *testing.T) {
 	inHeap(t, smallest, func(_ *serialgc.Heap, m *mutator) {
 		hashes := map[uint32]bool{}

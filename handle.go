@@ -37,6 +37,10 @@ func (t HandleType[T]) New(m *Mutator, value T) Ref[Handle[T]] {
 // Get returns the Go value.
 func (HandleType[T]) Get(m *Mutator, h Ref[Handle[T]]) (value T) {
 	// The assertion fails only for a nil interface, which is then the right result.
-	inline(func() { value, _ = m.core.Heap.HandleValue(*(*uint32)(m.at(h.r, handleOffset))).(T) })
+	inline(func() { value, _ = m.handleValue(*(*uint32)(m.at(h.r, handleOffset))).(T) })
 	return value
 }
+
+// Generic code is compiled in its caller's package, which can inline a function of
+// an internal package only if it is reached through one that is not generic.
+func (m *Mutator) handleValue(handle uint32) any { return m.core.Heap.HandleValue(handle) }

@@ -137,14 +137,16 @@ func (m *Mutator) as(r ref, header object.Header) (ref, bool) {
 
 // cast returns r if it is nil or has the given type, and panics if not.
 func (m *Mutator) cast(r ref, header object.Header) ref {
-	if !m.is(r, header) && r.addr != 0 {
-		m.failCast(r, header)
-	}
+	inline(func() {
+		if !m.is(r, header) && r.addr != 0 {
+			panic(m.castErrorSlow(r, header))
+		}
+	})
 	return r
 }
 
-func (m *Mutator) failCast(r ref, header object.Header) {
-	panic(misuse("cannot cast a %s to a %s; use As to test an object's type", m.typeName(r), m.core.Heap.Types.Lookup(header.Type()).Name))
+func (m *Mutator) castErrorSlow(r ref, header object.Header) heap.Misuse {
+	return misuse("cannot cast a %s to a %s; use As to test an object's type", m.typeName(r), m.core.Heap.Types.Lookup(header.Type()).Name)
 }
 
 // A caster gives a descriptor its checked casts.

@@ -14,7 +14,7 @@ import (
 // A Value that holds a reference goes stale as a [Ref] does. The others never do.
 type Value struct {
 	r ref // addr holds the bits, whatever they stand for
-	// As the last field this also adds padding, by which isValue knows a Value.
+	// As the last field this also adds padding, by which generic code knows a Value.
 	_ [0]func()
 }
 

@@ -54,15 +54,15 @@ func (v UnsafeVector[O, E]) Len(m *Mutator, o Ref[O]) (n int) {
 
 // Get returns element i, which must be in use.
 func (v UnsafeVector[O, E]) Get(m *Mutator, o Ref[O], i int) (e E) {
-	inline(func() { e = loadElement[E](m, m.vector(o.r, v.defined).used(m, i, storedSize[E]())) })
+	inline(func() { e = loadElement[E](m, m.vector(o.r, v.defined).having(i).element(m, i, storedSize[E]())) })
 	return e
 }
 
 // Set changes element i, which must be in use.
 func (v UnsafeVector[O, E]) Set(m *Mutator, o Ref[O], i int, e E) {
 	inline(func() {
-		f := m.vector(o.r, v.defined)
-		storeElement(m, heap.Addr(f.array), f.used(m, i, storedSize[E]()), e)
+		f := m.vector(o.r, v.defined).having(i)
+		storeElement(m, heap.Addr(f.array), f.element(m, i, storedSize[E]()), e)
 	})
 }
 
@@ -96,7 +96,7 @@ func (v UnsafeVector[O, E]) Pop(m *Mutator, o Ref[O]) (e E, ok bool) {
 // All yields the elements in use from first to last. Each turn reads the root anew.
 func (v UnsafeVector[O, E]) All(m *Mutator, o Root[O]) iter.Seq2[int, E] {
 	return func(yield func(int, E) bool) {
-		m.vector(m.rooted(o.h), v.defined)
+		m.vector(m.rooted(o.h), v.defined) // checks the descriptor once for the whole loop
 		for i := 0; ; i++ {
 			f := *m.vector(m.rooted(o.h), math.MaxUint32)
 			if i >= int(f.count) {
@@ -123,11 +123,21 @@ func (v UnsafeVector[O, E]) Backward(m *Mutator, o Root[O]) iter.Seq2[int, E] {
 	}
 }
 
-func (f vectorFields) used(m *Mutator, i int, size uint64) unsafe.Pointer {
+// having returns f once it has checked that element i is in use.
+func (f vectorFields) having(i int) vectorFields {
 	if uint(i) >= uint(f.count) {
-		panic(indexError{i, f.count})
+		panic(vectorIndexError{i, uint(f.count)})
 	}
-	return f.element(m, i, size)
+	return f
+}
+
+type vectorIndexError struct {
+	index int
+	count uint
+}
+
+func (e vectorIndexError) Error() string {
+	return fmt.Sprintf("serialgc: index %d is out of range for a list of length %d", e.index, e.count)
 }
 
 func (f vectorFields) element(m *Mutator, i int, size uint64) unsafe.Pointer {

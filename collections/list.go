@@ -50,12 +50,14 @@ func (t ListType[E]) Len(m *serialgc.Mutator, l serialgc.Ref[List[E]]) int {
 }
 
 // Cap returns the number of elements that l can hold before it must grow.
-func (t ListType[E]) Cap(m *serialgc.Mutator, l serialgc.Ref[List[E]]) int {
-	d := defined(t.layout)
-	if elements := d.elements.Get(m, l); !elements.IsNil() {
-		return d.array.Len(m, elements)
-	}
-	return 0
+func (t ListType[E]) Cap(m *serialgc.Mutator, l serialgc.Ref[List[E]]) (n int) {
+	inline(func() {
+		d := defined(t.layout)
+		if elements := d.elements.Get(m, l); !elements.IsNil() {
+			n = d.array.Len(m, elements)
+		}
+	})
+	return n
 }
 
 // Get returns l[i].

@@ -73,7 +73,8 @@ func (t MapType[K, V]) Get(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]], key K
 
 // GetIn is Get for the map in a root.
 func (t MapType[K, V]) GetIn(m *serialgc.Mutator, r serialgc.Root[Map[K, V]], key K) (value V, ok bool) {
-	return t.Get(m, r.Get(m), key)
+	inline(func() { value, ok = t.Get(m, r.Get(m), key) })
+	return value, ok
 }
 
 // Put makes value the value of key. If r has an equal key, that one stays. Put
@@ -83,7 +84,7 @@ func (t MapType[K, V]) Put(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]], key K
 	if slot, hash, found := d.find(m, r, key); found {
 		d.valueArray.Set(m, d.values.Get(m, r), slot, value)
 	} else {
-		d.add(m, r, slot, hash, key, value)
+		d.add(m, r, hash, key, value)
 	}
 	m.Safepoint()
 }
@@ -91,7 +92,7 @@ func (t MapType[K, V]) Put(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]], key K
 // PutIn is Put for the map in a root. It may collect. Of key and value only one
 // may allocate, and only if the other is a scalar or is evaluated after it.
 func (t MapType[K, V]) PutIn(m *serialgc.Mutator, r serialgc.Root[Map[K, V]], key K, value V) {
-	t.Put(m, r.Get(m), key, value)
+	inline(func() { t.Put(m, r.Get(m), key, value) })
 }
 
 // Delete drops the entry of key, and says whether there was one.
@@ -99,7 +100,8 @@ func (t MapType[K, V]) Delete(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]], ke
 	d := defined(t.layout)
 	slot, _, found := d.find(m, r, key)
 	if found {
-		table := d.table(m, r)
+		var table table[K, V]
+		table.open(m, d, r)
 		table.remove(m, slot)
 		d.length.Set(m, r, d.length.Get(m, r)-1)
 	}
@@ -114,7 +116,8 @@ func (t MapType[K, V]) DeleteIn(m *serialgc.Mutator, r serialgc.Root[Map[K, V]],
 // Clear drops every entry. The capacity stays.
 func (t MapType[K, V]) Clear(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]]) {
 	d := defined(t.layout)
-	table := d.table(m, r)
+	var table table[K, V]
+	table.open(m, d, r)
 	table.clear(m)
 	d.length.Set(m, r, 0)
 }

@@ -161,7 +161,8 @@ func TestMapDoublesPastThreeQuarters(t *testing.T) {
 		r, firstLengths := serialgc.Keep(m, numberMap.New(m)), map[int]int64{}
 		for length := int64(1); length <= 30; length++ {
 			numberMap.PutIn(m, r, length, 0)
-			if capacity := len(numberMap.layout.table(m, r.Get(m)).hashes); firstLengths[capacity] == 0 {
+			d := numberMap.layout
+			if capacity := d.hashArray.Len(m, d.hashes.Get(m, r.Get(m))); firstLengths[capacity] == 0 {
 				firstLengths[capacity] = length
 			}
 		}

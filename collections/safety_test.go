@@ -89,7 +89,7 @@ func TestMisusePanicsWithTheMistake(t *testing.T) {
 		requirePanic(t, "Pop of an empty list", func() { numberList.Pop(m, list.Get(m)) })
 		numberList.AppendIn(m, list, 7)
 		l := list.Get(m)
-		requirePanic(t, "index 1 is out of range for length 1", func() { numberList.Get(m, l, 1) })
+		requirePanic(t, "index 1 is out of range for a list of length 1", func() { numberList.Get(m, l, 1) })
 		requirePanic(t, "index -1 is out", func() { numberList.Set(m, l, -1, 0) })
 		requirePanic(t, "index 1 is out", func() { numberList.Remove(m, l, 1) })
 		requirePanic(t, "index 2 is out", func() { numberList.Insert(m, l, 2, 0) })
@@ -102,6 +102,29 @@ func TestMisusePanicsWithTheMistake(t *testing.T) {
 		requirePanic(t, "zero value", func() { MapType[int64, int64]{}.PutIn(m, r, 0, 0) })
 		requirePanic(t, "string cannot be an element", func() { DefineList[string]() })
 		requirePanic(t, "*int cannot be an element", func() { DefineMap[int, *int]() })
+	})
+}
+
+func TestEveryListOperationChecksItsRefAndDescriptor(t *testing.T) {
+	type list = serialgc.Ref[List[int64]]
+	inHeap(t, func(m *serialgc.Mutator, _ *serialgc.Heap) {
+		root := serialgc.Keep(m, numberList.New(m))
+		stale := root.Get(m)
+		numberList.AppendIn(m, root, 7)
+		for _, call := range []func(ListType[int64], list){
+			func(d ListType[int64], l list) { d.Len(m, l) },
+			func(d ListType[int64], l list) { d.Cap(m, l) },
+			func(d ListType[int64], l list) { d.Get(m, l, 0) },
+			func(d ListType[int64], l list) { d.Set(m, l, 0, 0) },
+			func(d ListType[int64], l list) { d.Append(m, l, 0) },
+			func(d ListType[int64], l list) { d.Pop(m, l) },
+			func(d ListType[int64], l list) { d.All(m, serialgc.Keep(m, l))(nil) },
+			func(d ListType[int64], l list) { d.Backward(m, serialgc.Keep(m, l))(nil) },
+		} {
+			requirePanic(t, "stale", func() { call(numberList, stale) })
+			requirePanic(t, "nil reference", func() { call(numberList, list{}) })
+			requirePanic(t, "zero value", func() { call(ListType[int64]{}, root.Get(m)) })
+		}
 	})
 }
 

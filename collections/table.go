@@ -16,8 +16,8 @@ import (
 
 const firstMapCapacity = 8
 
-// A table is a map's arrays. It is good for as long as the Refs in it, and each
-// use of its hashes follows the check of a Ref with no collection in between.
+// A table is a map's arrays. It goes stale as the Refs in it do, but nothing checks
+// that of its hashes: open it again after any call that may collect.
 type table[K, V any] struct {
 	layout *mapLayout[K, V]
 	hashes []uint32
@@ -25,12 +25,12 @@ type table[K, V any] struct {
 	values serialgc.Ref[serialgc.Array[V]]
 }
 
-func (d *mapLayout[K, V]) table(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]]) (t table[K, V]) {
+// open fills t in place: returning a table would stall on copying it.
+func (t *table[K, V]) open(m *serialgc.Mutator, d *mapLayout[K, V], r serialgc.Ref[Map[K, V]]) {
 	inlineStep(func() {
 		t.layout, t.hashes = d, d.hashArray.UnsafeSlice(m, d.hashes.Get(m, r))
 		t.keys, t.values = d.keys.Get(m, r), d.values.Get(m, r)
 	})
-	return t
 }
 
 func home(hash uint32, capacity int) int { return int(uint64(hash) * uint64(capacity) >> 32) }
@@ -40,14 +40,19 @@ func leastHash(slot, capacity int) uint32 {
 	return uint32(slot) << bits.LeadingZeros32(uint32(capacity-1))
 }
 
-// find returns the hash of key, and its slot or else the first free one from its home on.
+// find returns the hash of key, and its slot if the map has it.
 func (d *mapLayout[K, V]) find(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]], key K) (slot int, hash uint32, found bool) {
 	inline(func() {
 		hash = d.key.Hash(m, key)*d.salt.Get(m, r) | 1
 		hashes := d.hashArray.UnsafeSlice(m, d.hashes.Get(m, r))
-		for slot = home(hash, len(hashes)); hashes[slot] != 0; slot = (slot + 1) & (len(hashes) - 1) {
-			if hashes[slot] == hash && d.key.Equal(m, d.keyArray.Get(m, d.keys.Get(m, r), slot), key) {
+		for slot = home(hash, len(hashes)); ; slot = (slot + 1) & (len(hashes) - 1) {
+			stored := hashes[slot]
+			if stored == hash && d.key.Equal(m, d.keyArray.Get(m, d.keys.Get(m, r), slot), key) {
 				found = true
+				return
+			}
+			// A free slot ends the search, and so does a greater hash that has not wrapped.
+			if stored-1 >= hash && home(stored, len(hashes)) <= slot {
 				return
 			}
 		}
@@ -55,29 +60,32 @@ func (d *mapLayout[K, V]) find(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]], k
 	return slot, hash, found
 }
 
-// add makes an entry for a key that find did not find. It may collect.
-func (d *mapLayout[K, V]) add(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]], free int, hash uint32, key K, value V) {
+// add makes an entry for a key that the map lacks. It may collect.
+func (d *mapLayout[K, V]) add(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]], hash uint32, key K, value V) {
 	if !d.key.Equal(m, key, key) {
 		panic(errNaNKey)
 	}
-	length, t := d.length.Get(m, r)+1, d.table(m, r)
+	var t table[K, V]
+	t.open(m, d, r)
+	length := d.length.Get(m, r) + 1
 	if int(length) > len(t.hashes)/4*3 {
 		heldKey, heldValue := d.key.Hold(m, key), d.value.Hold(m, value)
 		r = d.grow(m, r, 2*len(t.hashes))
-		value, key, t = heldValue.Pop(m), heldKey.Pop(m), d.table(m, r)
-		free = t.firstFree(hash)
+		value, key = heldValue.Pop(m), heldKey.Pop(m)
+		t.open(m, d, r)
 	}
-	t.insert(m, free, hash, key, value)
+	t.insert(m, hash, key, value)
 	d.length.Set(m, r, length)
 }
 
 // grow moves the entries to larger arrays, and returns r afresh.
 func (d *mapLayout[K, V]) grow(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]], capacity int) serialgc.Ref[Map[K, V]] {
 	r, old := d.replaceTable(m, r, capacity)
-	t := d.table(m, r)
+	var t table[K, V]
+	t.open(m, d, r)
 	for slot, hash := range old.hashes {
 		if hash != 0 {
-			t.insert(m, t.firstFree(hash), hash, d.keyArray.Get(m, old.keys, slot), d.valueArray.Get(m, old.values, slot))
+			t.insert(m, hash, d.keyArray.Get(m, old.keys, slot), d.valueArray.Get(m, old.values, slot))
 		}
 	}
 	return r
@@ -91,7 +99,7 @@ func (d *mapLayout[K, V]) replaceTable(m *serialgc.Mutator, r serialgc.Ref[Map[K
 	keys := serialgc.Keep(m, d.keyArray.New(m, capacity))
 	values := d.valueArray.New(m, capacity)
 	if r = root.Get(m); !d.hashes.Get(m, r).IsNil() {
-		old = d.table(m, r)
+		old.open(m, d, r)
 	}
 	d.hashes.Set(m, r, hashes.Get(m))
 	d.keys.Set(m, r, keys.Get(m))
@@ -100,25 +108,20 @@ func (d *mapLayout[K, V]) replaceTable(m *serialgc.Mutator, r serialgc.Ref[Map[K
 	return r, old
 }
 
-func (t *table[K, V]) firstFree(hash uint32) int {
-	slot := home(hash, len(t.hashes))
+// insert puts an entry in its place in the order. There must be a free slot.
+func (t *table[K, V]) insert(m *serialgc.Mutator, hash uint32, key K, value V) {
+	first, mask := home(hash, len(t.hashes)), len(t.hashes)-1
+	slot := first
 	for t.hashes[slot] != 0 {
-		slot = (slot + 1) & (len(t.hashes) - 1)
+		slot = (slot + 1) & mask
 	}
-	return slot
-}
-
-// insert puts an entry in its place in the order, given its firstFree slot.
-func (t *table[K, V]) insert(m *serialgc.Mutator, free int, hash uint32, key K, value V) {
-	d, mask, first := t.layout, len(t.hashes)-1, home(hash, len(t.hashes))
-	// Storing the value first makes a stale one panic before anything has moved.
-	d.valueArray.Set(m, t.values, free, value)
-
-	// Hashes are compared by their distance below the free slot's, since they wrap.
-	slot, edge := free, leastHash(free, len(t.hashes))
-	for slot != first && edge-t.hashes[(slot-1)&mask] < edge-hash {
-		t.move(m, slot, (slot-1)&mask)
-		slot = (slot - 1) & mask
+	if free := slot; free != first {
+		// Storing the value first makes a stale one panic before anything has moved.
+		t.layout.valueArray.Set(m, t.values, free, value)
+		// Hashes are compared by their distance below the free slot's, since they wrap.
+		for edge := leastHash(free, len(t.hashes)); slot != first && edge-t.hashes[(slot-1)&mask] < edge-hash; slot = (slot - 1) & mask {
+			t.move(m, slot, (slot-1)&mask)
+		}
 	}
 	t.set(m, slot, hash, key, value)
 }
@@ -144,8 +147,8 @@ func (t *table[K, V]) move(m *serialgc.Mutator, to, from int) {
 
 func (t *table[K, V]) set(m *serialgc.Mutator, slot int, hash uint32, key K, value V) {
 	inlineStep(func() {
+		t.layout.valueArray.Set(m, t.values, slot, value) // first, since it may be stale
 		t.layout.keyArray.Set(m, t.keys, slot, key)
-		t.layout.valueArray.Set(m, t.values, slot, value)
 		t.hashes[slot] = hash
 	})
 }

@@ -15,12 +15,24 @@ var mutations = []mutation{
 		file: "array.go", old: "remember(m, slot, refIn(&e).addr)", new: "",
 	},
 	{
+		name: "a copy overlooks the second card of its source", test: "TestCopiesKeepYoungObjectsAliveAcrossCards",
+		file: "array.go", old: "return a < m.core.Tenured || m.core.Cards.IsDirty(a)", new: "return a < m.core.Tenured || m.core.Cards.IsDirty(a) && uintptr(p)%2 == 0",
+	},
+	{
+		name: "no barrier on a list's element", test: "TestEveryKindOfStoreRunsTheBarrier",
+		file: "vector.go", old: "storeElement(m, heap.Addr(f.array), f.element(m, i, storedSize[E]()), e)", new: "storeElement(m, 0, f.element(m, i, storedSize[E]()), e)",
+	},
+	{
+		name: "no barrier on an append", test: "TestEveryKindOfStoreRunsTheBarrier",
+		file: "vector.go", old: "storeElement(m, heap.Addr(f.array), f.element(m, int(f.count), storedSize[E]()), e)", new: "storeElement(m, 0, f.element(m, int(f.count), storedSize[E]()), e)",
+	},
+	{
 		name: "no barrier on a generic reference", test: "TestEveryKindOfStoreRunsTheBarrier",
-		file: "element.go", old: "store(m, holder, p, *refIn(&e), remember)", new: "store(m, 0, p, *refIn(&e), remember)",
+		file: "element.go", old: "store(m, holder, p, r, remember)", new: "store(m, 0, p, r, remember)",
 	},
 	{
 		name: "no barrier on a generic value", test: "TestEveryKindOfStoreRunsTheBarrier",
-		file: "element.go", old: "storeValue(m, holder, p, *refIn(&e), remember)", new: "storeValue(m, 0, p, *refIn(&e), remember)",
+		file: "element.go", old: "storeValue(m, holder, p, r, remember)", new: "storeValue(m, 0, p, r, remember)",
 	},
 	{
 		name: "no barrier on a wide slot", test: "TestEveryKindOfStoreRunsTheBarrier",

@@ -1,7 +1,10 @@
 // Package fastpaths uses each operation that must be inlined into its caller.
 package fastpaths
 
-import gc "github.com/serialgc/serialgc"
+import (
+	gc "github.com/serialgc/serialgc"
+	"github.com/serialgc/serialgc/collections"
+)
 
 type Node struct {
 	gc.Type[Node]
@@ -52,6 +55,8 @@ func ScalarSet(m *gc.Mutator, a intsRef, i int)       { ints.Set(m, a, i, 1) }
 func RefGet(m *gc.Mutator, a nodesRef, i int) ref     { return nodes.Get(m, a, i) }
 func RefSet(m *gc.Mutator, a nodesRef, i int, v ref)  { nodes.Set(m, a, i, v) }
 
+func Cast(m *gc.Mutator, r gc.Ref[gc.Any]) ref { return node.Cast(m, r) }
+
 func Safepoint(m *gc.Mutator) { m.Safepoint() }
 
 func IntValue(n int64) (value, bool)           { return gc.IntValue(n), gc.FitsValue(n + 1) }
@@ -79,3 +84,42 @@ func StackGet(s *gc.Stack, i int) value       { return s.Get(i) }
 func StackSet(s *gc.Stack, i int, v value)    { s.Set(i, v) }
 func StackMove(s *gc.Stack, to, from int)     { s.Move(to, from) }
 func StackSetInt(s *gc.Stack, i int, n int64) { s.SetInt(i, n) }
+
+type (
+	intList   = collections.List[int64]
+	nodeList  = collections.List[ref]
+	valueList = collections.List[value]
+)
+
+var (
+	intLists   = collections.DefineList[int64]()
+	nodeLists  = collections.DefineList[ref]()
+	valueLists = collections.DefineList[value]()
+	anyNodes   = gc.DefineArray[ref]()
+	handles    = gc.DefineHandle[*int]()
+)
+
+func GenericGet(m *gc.Mutator, a nodesRef) ref                { return anyNodes.Get(m, a, 0) }
+func GenericSet(m *gc.Mutator, a nodesRef, v ref)             { anyNodes.Set(m, a, 0, v) }
+func UnsafeSlice(m *gc.Mutator, a intsRef) []int32            { return ints.UnsafeSlice(m, a) }
+func HandleGet(m *gc.Mutator, h gc.Ref[gc.Handle[*int]]) *int { return handles.Get(m, h) }
+func StringLen(m *gc.Mutator, s gc.Ref[gc.String]) int        { return gc.Strings.Len(m, s) }
+func StringAt(m *gc.Mutator, s gc.Ref[gc.String], i int) byte { return gc.Strings.At(m, s, i) }
+
+func ListLen(m *gc.Mutator, l gc.Ref[intList]) int            { return intLists.Len(m, l) + intLists.Cap(m, l) }
+func ListGet(m *gc.Mutator, l gc.Ref[intList], i int) int64   { return intLists.Get(m, l, i) }
+func ListSet(m *gc.Mutator, l gc.Ref[intList], i int)         { intLists.Set(m, l, i, 1) }
+func ListGetRef(m *gc.Mutator, l gc.Ref[nodeList], i int) ref { return nodeLists.Get(m, l, i) }
+func ListSetRef(m *gc.Mutator, l gc.Root[nodeList], v ref)    { nodeLists.SetIn(m, l, 0, v) }
+func ListAppend(m *gc.Mutator, l gc.Root[valueList], v value) { valueLists.AppendIn(m, l, v) }
+func ListPop(m *gc.Mutator, l gc.Ref[valueList]) value        { return valueLists.Pop(m, l) }
+
+func ListLoops(m *gc.Mutator, l gc.Root[intList]) (sum int64) {
+	for _, e := range intLists.All(m, l) {
+		sum += e
+	}
+	for _, e := range intLists.Backward(m, l) {
+		sum ^= e
+	}
+	return sum
+}
