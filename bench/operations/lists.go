@@ -96,6 +96,19 @@ func numberListOperations(m *serialgc.Mutator, n int) []operation {
 			}
 			return sum
 		}},
+		{"List[int64].Cap", n, nil, func() (sum int) {
+			l := list.Get(m)
+			for _, i := range order {
+				sum += count(i < numberList.Cap(m, l))
+			}
+			return sum
+		}, func() (sum int) {
+			s := slice
+			for _, i := range order {
+				sum += count(i < cap(s))
+			}
+			return sum
+		}},
 		{"List[int64].All", n, nil, func() (sum int) {
 			for _, e := range numberList.All(m, list) {
 				sum += int(e)
@@ -140,6 +153,19 @@ func numberListOperations(m *serialgc.Mutator, n int) []operation {
 			return int(numberList.Get(m, l.Pop(m), n-1))
 		}, func() (sum int) {
 			s := slices.Grow([]int64(nil), n)
+			for i := range int64(n) {
+				s = append(s, i)
+			}
+			return int(s[n-1])
+		}},
+		{"List[int64].Append, after Clear", n, nil, func() int {
+			numberList.Clear(m, list.Get(m))
+			for i := range int64(n) {
+				numberList.AppendIn(m, list, i)
+			}
+			return int(numberList.Get(m, list.Get(m), n-1))
+		}, func() int {
+			s := slice[:0]
 			for i := range int64(n) {
 				s = append(s, i)
 			}
@@ -285,6 +311,19 @@ func nodeListOperations(m *serialgc.Mutator, n int) []operation {
 				pointers = slices.Delete(pointers, n/2, n/2+1)
 			}
 			return sum
+		}},
+		{"List[Ref].Truncate, by four", n / 4, fill, func() int {
+			l := refs.Get(m)
+			for length := n - 4; length >= 0; length -= 4 {
+				nodeList.Truncate(m, l, length)
+			}
+			return nodeList.Len(m, l)
+		}, func() int {
+			s := pointers
+			for length := n - 4; length >= 0; length -= 4 {
+				s = slices.Delete(s, length, len(s))
+			}
+			return len(s)
 		}},
 		{"List[Ref].Clear", 1, fill, func() (sum int) {
 			nodeList.Clear(m, refs.Get(m))

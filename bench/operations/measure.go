@@ -7,7 +7,8 @@ import (
 )
 
 // An operation is the same loop, written for a heap and in plain Go. Both return
-// a sum of their results, which must agree.
+// a sum of their results, which must agree. Each loop is written out for its types,
+// since a shared one would time a call through a dictionary or a closure.
 type operation struct {
 	name         string
 	calls        int    // in one pass of either loop

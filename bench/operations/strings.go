@@ -105,6 +105,18 @@ func stringOperations(m *serialgc.Mutator, length int) []operation {
 			}
 			return sum
 		}},
+		{"Strings.Len", n, nil, func() (sum int) {
+			s := first.Get(m)
+			for i := range n {
+				sum += i ^ serialgc.Strings.Len(m, s)
+			}
+			return sum
+		}, func() (sum int) {
+			for i := range n {
+				sum += i ^ len(goFirst)
+			}
+			return sum
+		}},
 		{"Strings.Len, from an array", n, nil, func() (sum int) {
 			a := texts.Get(m)
 			for i := range n {
