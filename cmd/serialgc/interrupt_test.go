@@ -24,12 +24,22 @@ func (i *interrupter) Write(p []byte) (n int, err error) {
 }
 
 func TestInterruptedRunClosesItsLog(t *testing.T) {
-	for signal, want := range map[syscall.Signal]int{syscall.SIGINT: 130, syscall.SIGTERM: 143} {
+	for _, tc := range []struct {
+		workload string
+		signal   syscall.Signal
+		want     int
+	}{
+		{"binarytrees 22", syscall.SIGINT, 130},
+		{"binarytrees 22", syscall.SIGTERM, 143},
+		{"mutators 1,1000000", syscall.SIGINT, 130},
+	} {
 		t.Chdir(t.TempDir())
 		var stderr strings.Builder
-		status := execute(strings.Fields("run -Xlog:gc -Xlog:gc*:file=gc.log -Xmx1g binarytrees 22"), &interrupter{signal: signal}, &stderr)
-		if status != want || stderr.String() != "Error: interrupted\n" {
-			t.Errorf("%v: exit status %d, want %d; stderr:\n%s", signal, status, want, &stderr)
+		// The first output is of a collection, so the workload is under way.
+		line := "run -Xlog:gc+start -Xlog:gc*:file=gc.log -Xmx1g -Xmn4m " + tc.workload
+		status := execute(strings.Fields(line), &interrupter{signal: tc.signal}, &stderr)
+		if status != tc.want || stderr.String() != "Error: interrupted\n" {
+			t.Errorf("%s, %v: exit status %d, want %d; stderr:\n%s", tc.workload, tc.signal, status, tc.want, &stderr)
 		}
 		log, _ := os.ReadFile("gc.log")
 		requireParts(t, string(log), "gc,heap,exit")

@@ -109,7 +109,7 @@ func (r *runResult) run(ctx context.Context, operands []string, config serialgc.
 		return err
 	}
 	status.follow(func() string { return w.Name + ": " + describeHeap(heap.Stats()) })
-	err = heap.DoContext(ctx, func(m *serialgc.Mutator) error { return program(m, out) })
+	err = heap.DoContext(ctx, func(m *serialgc.Mutator) error { return program(ctx, m, out) })
 	if errors.Is(err, context.Canceled) {
 		err = context.Cause(ctx)
 	}

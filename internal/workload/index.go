@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -56,7 +57,7 @@ func prepareIndex(dir string) (Program, error) {
 	if !info.IsDir() {
 		return nil, fmt.Errorf("%q is not a directory; name the directory that holds the files", dir)
 	}
-	return func(m *serialgc.Mutator, out io.Writer) error { return index(m, out, dir) }, nil
+	return func(_ context.Context, m *serialgc.Mutator, out io.Writer) error { return index(m, out, dir) }, nil
 }
 
 // index builds an inverted index of the regular files under dir.

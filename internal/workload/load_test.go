@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"context"
 	"io"
 	"testing"
 
@@ -9,13 +10,15 @@ import (
 )
 
 var loadedPrograms = map[string]func(*serialgc.Mutator, io.Writer, load) error{
-	"sparse":   sparse,
-	"queue":    queue,
-	"strings":  mixedStrings,
-	"linked":   linked,
-	"json":     jsonWindow,
-	"weak":     weakTable,
-	"mutators": mutators,
+	"sparse":  sparse,
+	"queue":   queue,
+	"strings": mixedStrings,
+	"linked":  linked,
+	"json":    jsonWindow,
+	"weak":    weakTable,
+	"mutators": func(m *serialgc.Mutator, out io.Writer, l load) error {
+		return mutators(context.Background(), m, out, l)
+	},
 }
 
 func TestLoadsKeepAndAllocateWhatTheySay(t *testing.T) {
@@ -33,7 +36,7 @@ func TestLoadsKeepAndAllocateWhatTheySay(t *testing.T) {
 				peak = max(peak, e.After.Used())
 			}
 		})
-		must(t, heap.Do(func(m *serialgc.Mutator) error { return program(m, io.Discard) }))
+		must(t, heap.Do(func(m *serialgc.Mutator) error { return program(t.Context(), m, io.Discard) }))
 		must(t, heap.Close())
 		near := func(got, want int64) bool { return max(got-want, want-got) <= want/20 }
 		allocated := heap.Stats().Allocated

@@ -2,6 +2,7 @@ package workload
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"sync"
@@ -16,9 +17,17 @@ const (
 	chainLength     = 4
 )
 
+func prepareMutators(argument string) (Program, error) {
+	l, err := parseLoad(argument, mutatorsFixedMB)
+	if err != nil {
+		return nil, err
+	}
+	return func(ctx context.Context, m *serialgc.Mutator, out io.Writer) error { return mutators(ctx, m, out, l) }, nil
+}
+
 // mutators runs four goroutines in one heap. Each replaces at random the short
 // lists in a table of its own.
-func mutators(m *serialgc.Mutator, out io.Writer, l load) error {
+func mutators(ctx context.Context, m *serialgc.Mutator, out io.Writer, l load) error {
 	var reports [workers]string
 	var errs [workers]error
 	heap := m.Heap()
@@ -30,7 +39,7 @@ func mutators(m *serialgc.Mutator, out io.Writer, l load) error {
 				built := sync.OnceFunc(building.Done)
 				defer built() // a worker that fails must not hold up the others
 				meet := func() { built(); building.Wait() }
-				errs[id] = heap.Do(func(m *serialgc.Mutator) (err error) {
+				errs[id] = heap.DoContext(ctx, func(m *serialgc.Mutator) (err error) {
 					reports[id], err = replaceChains(m, id, load{l.live / workers, l.churn / workers}, meet)
 					return err
 				})

@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"context"
 	"io"
 	"testing"
 
@@ -16,7 +17,9 @@ func TestWorkloadsPrintTheSameWithACollectionAtEveryAllocation(t *testing.T) {
 		t.Run(w.Name, func(t *testing.T) {
 			program, err := w.Prepare(arguments[w.Name])
 			if run, ok := loadedPrograms[w.Name]; ok { // even one megabyte would take too long
-				program, err = func(m *serialgc.Mutator, out io.Writer) error { return run(m, out, load{8 << 10, 16 << 10}) }, nil
+				program, err = func(_ context.Context, m *serialgc.Mutator, out io.Writer) error {
+					return run(m, out, load{8 << 10, 16 << 10})
+				}, nil
 			}
 			must(t, err)
 			want, _, err := runProgram(t, program, "-Xmx16m")

@@ -3,6 +3,7 @@
 package workload
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"strconv"
@@ -10,8 +11,9 @@ import (
 	"github.com/serialgc/serialgc"
 )
 
-// A Program runs on a heap and prints its results to out.
-type Program func(m *serialgc.Mutator, out io.Writer) error
+// A Program runs on a heap and prints its results to out. ctx is the context of
+// m's Do, for the program to pass to any further Do that it starts.
+type Program func(ctx context.Context, m *serialgc.Mutator, out io.Writer) error
 
 // A Workload is a sample program with one argument.
 type Workload struct {
@@ -37,7 +39,7 @@ var All = []Workload{
 	{"linked", "Rebuilds segments of one long linked list, and traverses it", "MB", "64", loaded(linkedFixedMB, linked)},
 	{"json", "Parses JSON documents into trees, and queries a window of them", "MB", "64", loaded(jsonFixedMB, jsonWindow)},
 	{"weak", "Replaces and reads weak references, half of them to objects that are held", "MB", "64", loaded(weakFixedMB, weakTable)},
-	{"mutators", "Replaces short lists on four goroutines, each with its own table", "MB", "64", loaded(mutatorsFixedMB, mutators)},
+	{"mutators", "Replaces short lists on four goroutines, each with its own table", "MB", "64", prepareMutators},
 }
 
 // sized prepares a program whose argument is a whole number from least to most.
@@ -47,7 +49,7 @@ func sized(least, most int, run func(*serialgc.Mutator, io.Writer, int) error) f
 		if err != nil {
 			return nil, err
 		}
-		return func(m *serialgc.Mutator, out io.Writer) error { return run(m, out, n) }, nil
+		return func(_ context.Context, m *serialgc.Mutator, out io.Writer) error { return run(m, out, n) }, nil
 	}
 }
 

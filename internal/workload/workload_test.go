@@ -30,7 +30,7 @@ func runProgram(t *testing.T, program Program, flags string) (string, serialgc.S
 	heap, err := serialgc.New(config)
 	must(t, err)
 	var out strings.Builder
-	err = heap.Do(func(m *serialgc.Mutator) error { return program(m, &out) })
+	err = heap.Do(func(m *serialgc.Mutator) error { return program(t.Context(), m, &out) })
 	must(t, errors.Join(heap.Verify(), heap.Close()))
 	return out.String(), heap.Stats(), err
 }

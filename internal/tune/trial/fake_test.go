@@ -88,7 +88,7 @@ func runHeap(act string) error {
 	if err != nil {
 		return err
 	}
-	err = heap.Do(func(m *serialgc.Mutator) error { return program(m, io.Discard) })
+	err = heap.Do(func(m *serialgc.Mutator) error { return program(context.Background(), m, io.Discard) })
 	if err := errors.Join(err, heap.Close()); err != nil {
 		return err
 	}
