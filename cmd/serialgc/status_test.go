@@ -1,9 +1,12 @@
 package main
 
 import (
+	"errors"
 	"io"
 	"strings"
 	"testing"
+
+	"github.com/serialgc/serialgc/gclog/parse"
 )
 
 // rowsShown returns what a terminal shows after text: a carriage return overwrites.
@@ -49,17 +52,19 @@ func TestStatusLineIsOnlyForATerminal(t *testing.T) {
 }
 
 func TestReadingTellsTheShareRead(t *testing.T) {
-	inDirectoryWith(t, map[string]string{"big.log": strings.Repeat("not a pause\n", 1<<10)})
-	var r reading
-	logs, err := r.open([]string{"big.log"}, nil)
+	text := strings.Repeat("not a pause\n", 1<<8)
+	inDirectoryWith(t, map[string]string{"a.log": text, "gc.log": text, "gc.log.0": text, "gc.log.1": text})
+	logs, err := parse.Open([]string{"a.log", "gc.log", "gc.log.0", "gc.log.1", "-"}, strings.NewReader(text))
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, _ = logs[0].Next() // it reads to the end in search of an event
-	requireParts(t, r.describe(), "Analysing")
-	r.done.Store(3 << 10)
-	requireParts(t, r.describe(), "#.", "25% of 12 KiB")
-	if err := r.close(); err != nil {
+	single, rotated, files := logs[0], logs[1], logs[:2]
+	_, _ = rotated.Next() // it reads to the end in search of an event
+	requireParts(t, describeReading(files), "#.", "75% of 12 KiB")
+	requireParts(t, describeReading(logs), "Reading: 9.0 KiB")
+	_, _ = single.Next()
+	requireParts(t, describeReading(files), "Analysing")
+	if err := errors.Join(single.Close(), rotated.Close()); err != nil {
 		t.Error(err)
 	}
 }

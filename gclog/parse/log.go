@@ -30,6 +30,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"sync/atomic"
 
 	"github.com/serialgc/serialgc/gclog"
 )
@@ -53,7 +54,7 @@ type Info struct {
 	CutOff        int      // records that lack their end or their beginning, and gave no event
 }
 
-// A Log is a stream of events. It is not safe for concurrent use.
+// A Log is a stream of events. Only [Log.Progress] is safe for concurrent use.
 type Log struct {
 	name   string
 	paths  []string // the files still to be opened, oldest first
@@ -61,13 +62,19 @@ type Log struct {
 	lines  lineReader
 	parser parser
 	err    error // what Next returns once the parser's events are used up
+
+	read atomic.Int64
+	size int64 // of all its files, or unknownSize
 }
+
+const unknownSize = -1
 
 // NewLog reads a log from r, which may be compressed with gzip or in UTF-16.
 // The name is for messages. The Log does not close r.
 func NewLog(name string, r io.Reader) *Log {
 	l := newLog(name)
-	l.lines.reset(r)
+	l.size = unknownSize
+	l.lines.reset(countingReader{r, &l.read})
 	return l
 }
 
@@ -83,6 +90,22 @@ func (l *Log) Info() Info {
 	info := l.parser.info
 	info.Samples = slices.Clone(info.Samples)
 	return info
+}
+
+// Progress returns the bytes read so far, before any decompression, and the size
+// of all the log's files when [Open] found them. The size is negative for a pipe
+// or a reader, and a file that grows is read past it.
+func (l *Log) Progress() (read, size int64) { return l.read.Load(), l.size }
+
+type countingReader struct {
+	source io.Reader
+	count  *atomic.Int64
+}
+
+func (r countingReader) Read(p []byte) (int, error) {
+	n, err := r.source.Read(p)
+	r.count.Add(int64(n))
+	return n, err
 }
 
 // Next returns the next event, which is valid until the following call, or
@@ -143,7 +166,7 @@ func (l *Log) openNext() (err error) {
 		l.parser.file = l.paths[0]
 	}
 	l.paths = l.paths[1:]
-	l.lines.reset(l.file)
+	l.lines.reset(countingReader{l.file, &l.read})
 	return nil
 }
 

@@ -52,7 +52,10 @@ func Open(paths []string, stdin io.Reader) ([]*Log, error) {
 		}
 		l := newLog(name)
 		for _, m := range set {
-			l.paths = append(l.paths, m.path)
+			l.paths, l.size = append(l.paths, m.path), l.size+m.stat.Size()
+		}
+		if !set[0].stat.Mode().IsRegular() {
+			l.size = unknownSize
 		}
 		logs = append(logs, l)
 	}

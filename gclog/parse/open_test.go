@@ -75,6 +75,23 @@ func TestASetWithSeveralRunsAndNoDatesGoesByItsFilesTimes(t *testing.T) {
 	}
 }
 
+func TestProgressCountsTheStoredBytesOfEveryFile(t *testing.T) {
+	t.Chdir(t.TempDir())
+	older := zipped(using + young0)
+	save(t, "gc.log.0.gz", older, time.Hour)
+	save(t, "gc.log", young1, 0)
+	logs := must(parse.Open([]string{"gc.log", "gc.log.0.gz", "-"}, strings.NewReader(young0)))
+	stored := int64(len(older) + len(young1))
+	for i, want := range []struct{ read, size int64 }{{stored, stored}, {int64(len(young0)), -1}} {
+		before, _ := logs[i].Progress()
+		must(drain(logs[i]))
+		if read, size := logs[i].Progress(); before != 0 || read != want.read || size != want.size {
+			t.Errorf("%s went from %d to %d of %d bytes, want %+v", logs[i].Name(), before, read, size, want)
+		}
+		must(0, logs[i].Close())
+	}
+}
+
 func TestOtherFilesAreALogEach(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for _, name := range []string{"a.log", "b.log.1", "a.log.31337"} {
