@@ -8,29 +8,23 @@ import (
 	"github.com/serialgc/serialgc/gclog"
 )
 
-func FuzzCheckAgreesWithParseOptionAndCreatesNothing(f *testing.F) {
+func FuzzCheckNamesItsOptionAndCreatesNothing(f *testing.F) {
 	f.Add("", "disable")
 	f.Add("gc*=debug,gc+heap=off:stderr:uptime,level", "gc+age*=trace:#1:none:foldmultilines=true")
 	f.Add(`all:file="a:b-%p-%t.log"::filecount=3,filesize=0x10k`, "safepoint:gc.log:time:filesize=1t:extra")
 	f.Add(`gc:file=C:\gc.log`, "help")
 	f.Add("async:drop", `gc+=loud:"`)
+	f.Add(`gc*=debug,gc+age=off:file="a:b":time,l:filecount=2,filesize=1k`, `gc:C:\gc.log::::`)
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, first, second string) {
 		t.Chdir(dir)
-		options := []string{first, second}
-		var want error
-		for _, text := range options {
-			if _, want = gclog.ParseOption(text); want != nil {
-				break
-			}
+		messages, err := gclog.Check([]string{first, second})
+		if err != nil {
+			messages = append(messages, err.Error())
 		}
-		warnings, err := gclog.Check(options)
-		if (err == nil) != (want == nil) || err != nil && err.Error() != want.Error() {
-			t.Errorf("Check gives the error %v, and ParseOption %v", err, want)
-		}
-		for _, warning := range warnings {
-			if !strings.HasPrefix(warning, "-Xlog:"+first+": ") && !strings.HasPrefix(warning, "-Xlog:"+second+": ") {
-				t.Errorf("the warning %q does not name its option", warning)
+		for _, message := range messages {
+			if !strings.HasPrefix(message, "-Xlog:"+first+": ") && !strings.HasPrefix(message, "-Xlog:"+second+": ") {
+				t.Errorf("%q does not name its option", message)
 			}
 		}
 		if created, err := os.ReadDir(dir); err != nil || len(created) > 0 {

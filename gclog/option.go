@@ -4,17 +4,18 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"github.com/serialgc/serialgc/internal/policy"
 )
 
 // ErrHelp is what the option "help" gives. The caller should show [Help].
 var ErrHelp = errors.New("help was requested")
 
-// An Option is one valid -Xlog option.
-type Option struct {
+// An option is one valid -Xlog option.
+type option struct {
 	disable    bool
 	selections []selection
 	target     target
@@ -41,16 +42,11 @@ const maxFileCount = 1000
 
 var defaultSettings = settings{fileCount: 5, fileSize: 20 << 20}
 
-// ParseOption checks one option without opening anything. The text is what
-// follows "-Xlog:", so the empty string is bare -Xlog:
-//
-//	[selections][:[output][:[decorators][:output-options]]]
-//
-// The text "help" gives an error that matches [ErrHelp].
-func ParseOption(text string) (Option, error) {
-	var o Option
+// parseOption reads what follows "-Xlog:", without opening anything.
+func parseOption(text string) (option, error) {
+	var o option
 	if err := o.parse(text); err != nil {
-		return Option{}, fmt.Errorf("-Xlog:%s: %w", text, err)
+		return option{}, fmt.Errorf("-Xlog:%s: %w", text, err)
 	}
 	for i, warning := range o.warnings {
 		o.warnings[i] = "-Xlog:" + text + ": " + warning
@@ -58,7 +54,7 @@ func ParseOption(text string) (Option, error) {
 	return o, nil
 }
 
-func (o *Option) parse(text string) error {
+func (o *option) parse(text string) error {
 	switch text {
 	case "help":
 		return ErrHelp
@@ -124,7 +120,7 @@ func startsWithDrive(head, tail string) bool {
 	return len(drive) == 1 && filepath.IsAbs(drive+tail) && filepath.VolumeName(drive+tail) != ""
 }
 
-func (o *Option) parseSelections(text string) error {
+func (o *option) parseSelections(text string) error {
 	for item := range strings.SplitSeq(text, ",") {
 		s, err := parseSelection(item)
 		if err != nil {
@@ -183,27 +179,11 @@ func (s *settings) set(item string, t target) error {
 		}
 		s.fileCount = int(n)
 	default:
-		size, ok := parseFileSize(value)
-		if !ok {
+		size, err := policy.ParseSize(value)
+		if err != nil {
 			return fmt.Errorf("filesize is %q; use a whole number of bytes with an optional k, m, g or t, such as 20m", value)
 		}
 		s.fileSize = size
 	}
 	return nil
-}
-
-func parseFileSize(text string) (size int64, ok bool) {
-	digits, shift := strings.ToLower(text), 0
-	for i, suffix := range []string{"k", "m", "g", "t"} {
-		if rest, found := strings.CutSuffix(digits, suffix); found {
-			digits, shift = rest, 10*(i+1)
-			break
-		}
-	}
-	base := 10
-	if rest, found := strings.CutPrefix(digits, "0x"); found {
-		digits, base = rest, 16
-	}
-	n, err := strconv.ParseUint(digits, base, 64-shift)
-	return int64(min(n<<shift, math.MaxInt64)), err == nil
 }

@@ -34,7 +34,7 @@ func TestBadOptionIsRefusedWithItsCauseAndCure(t *testing.T) {
 		{"gc:stdout::filecount=2", "not to stdout", "file=name"},
 		{"gc:::foldmultilines=yes", `"yes"`, "true or false"},
 	} {
-		_, err := gclog.ParseOption(tc.option)
+		_, err := gclog.Check([]string{tc.option})
 		for _, want := range []string{"-Xlog:" + tc.option + ": ", tc.cause, tc.cure} {
 			if err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("%s: error %v lacks %q", tc.option, err, want)
@@ -100,14 +100,4 @@ func TestTheLastOptionSetsTheDecoratorsEvenByDefault(t *testing.T) {
 
 func TestBareOptionIsAllAtInfo(t *testing.T) {
 	sameText(t, logOf(t, "", jdk17Run()...), logOf(t, "gc*=info:stdout:uptime,level,tags", jdk17Run()...))
-}
-
-func FuzzParseOptionNamesWhatItRefuses(f *testing.F) {
-	f.Add(`gc*=debug,gc+age=off:file="a:b":time,l:filecount=2,filesize=1k`)
-	f.Add(`gc:C:\gc.log::::`)
-	f.Fuzz(func(t *testing.T, text string) {
-		if _, err := gclog.ParseOption(text); err != nil && !strings.HasPrefix(err.Error(), "-Xlog:"+text+": ") {
-			t.Errorf("%q: %v", text, err)
-		}
-	})
 }

@@ -23,9 +23,13 @@ type Writer struct {
 	err       error // the first failure of any output
 }
 
-// Open applies the options in order, each as [ParseOption] takes it, and opens
-// their outputs. Options that name the same output add their selections, and the
-// last one's decorators hold. With no options the Writer discards everything.
+// Open applies the options in order, and opens their outputs. An option is what
+// follows "-Xlog:", so the empty string is bare -Xlog:
+//
+//	[selections][:[output][:[decorators][:output-options]]]
+//
+// Options that name the same output add their selections, and the last one's
+// decorators hold. With no options the Writer discards everything.
 //
 // stdout and stderr stand for the outputs of those names. They are never closed,
 // and may be nil if no option uses them. Earlier logs are rotated away only once
@@ -75,7 +79,7 @@ func plan(options []string) (*Writer, error) {
 
 // configure merges one option into the outputs, without touching any file.
 func (w *Writer) configure(text string, start time.Time) error {
-	option, err := ParseOption(text)
+	option, err := parseOption(text)
 	if err != nil {
 		return err
 	}

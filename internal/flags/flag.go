@@ -143,7 +143,7 @@ func (f *Flag) parse(text string) (v value, err error) {
 	if f.Kind == Decimal {
 		v.decimal, err = parseDecimal(text)
 	} else {
-		v.whole, err = parseWhole(text)
+		v.whole, err = policy.ParseSize(text)
 	}
 	switch {
 	case errors.Is(err, strconv.ErrRange):
@@ -163,7 +163,7 @@ func (f *Flag) parse(text string) (v value, err error) {
 }
 
 func (f *Flag) parseNonZero(text string) (value, error) {
-	if n, err := parseWhole(text); err == nil && n == 0 {
+	if n, err := policy.ParseSize(text); err == nil && n == 0 {
 		return value{}, fmt.Errorf("%s is 0; give a size such as 16m, or leave the flag out", f.Name)
 	}
 	return f.parse(text)
@@ -177,22 +177,6 @@ func (f *Flag) parseFraction(text string) (value, error) {
 		return value{whole: int64(percent)}, nil
 	}
 	return value{}, fmt.Errorf("this spelling of %s takes a fraction from 0 to 1, such as 0.4", f.Name)
-}
-
-// parseWhole reads an unsigned decimal or 0x number with an optional k, m, g or t.
-func parseWhole(text string) (int64, error) {
-	shift := 0
-	if last := len(text) - 1; last >= 0 {
-		if i := strings.IndexByte("kKmMgGtT", text[last]); i >= 0 {
-			text, shift = text[:last], 10*(i/2+1)
-		}
-	}
-	base := 10
-	if strings.HasPrefix(text, "0x") || strings.HasPrefix(text, "0X") {
-		text, base = text[2:], 16
-	}
-	n, err := strconv.ParseUint(text, base, 63-shift)
-	return int64(n) << shift, err
 }
 
 func parseDecimal(text string) (float64, error) {

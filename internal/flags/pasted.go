@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/serialgc/serialgc/internal/policy"
 )
 
 // A sieve takes out of a pasted JVM command line what does not apply here.
@@ -76,7 +78,7 @@ func (s *sieve) catchNamed(arg string) (caught bool, err error) {
 		s.warn("%.200q is ignored: it tunes another collector", arg)
 	case matchesAny(missingHeapFlags, name):
 		if _, number, assigned := strings.Cut(arg, "="); assigned {
-			if _, err := parseWhole(number); err != nil {
+			if _, err := policy.ParseSize(number); err != nil {
 				return false, fmt.Errorf("%s has no such value on a JVM, and no effect here; remove the flag", name)
 			}
 		}

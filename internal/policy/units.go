@@ -1,6 +1,9 @@
 package policy
 
-import "strconv"
+import (
+	"strconv"
+	"strings"
+)
 
 const (
 	kb int64 = 1 << 10
@@ -40,4 +43,20 @@ func FormatSize(n int64) string {
 		n, suffix = n/kb, larger
 	}
 	return strconv.FormatInt(n, 10) + suffix
+}
+
+// ParseSize reads an unsigned decimal or 0x number with an optional k, m, g or t.
+func ParseSize(text string) (int64, error) {
+	shift := 0
+	if last := len(text) - 1; last >= 0 {
+		if i := strings.IndexByte("kKmMgGtT", text[last]); i >= 0 {
+			text, shift = text[:last], 10*(i/2+1)
+		}
+	}
+	base := 10
+	if strings.HasPrefix(text, "0x") || strings.HasPrefix(text, "0X") {
+		text, base = text[2:], 16
+	}
+	n, err := strconv.ParseUint(text, base, 63-shift)
+	return int64(n) << shift, err
 }

@@ -13,7 +13,5 @@ import (
 )
 
 // Var returns a variable whose value is h's [serialgc.Stats] as JSON, with sizes in
-// bytes and times in nanoseconds:
-//
-//	expvar.Publish("heap", expvarheap.Var(h))
+// bytes and times in nanoseconds.
 func Var(h *serialgc.Heap) expvar.Var { return expvar.Func(func() any { return h.Stats() }) }

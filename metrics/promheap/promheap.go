@@ -23,8 +23,6 @@ type collector struct {
 
 // NewCollector returns a collector for h, whose metrics all have the label heap=name.
 // Its histogram counts the pauses from now on.
-//
-//	prometheus.MustRegister(promheap.NewCollector(h, "rules"))
 func NewCollector(h *serialgc.Heap, name string) prometheus.Collector {
 	labels := prometheus.Labels{"heap": name}
 	describe := func(metric, help string, variable ...string) *prometheus.Desc {

@@ -20,8 +20,8 @@ import (
 )
 
 const (
-	// MaxLogs is the most logs that one page compares.
-	MaxLogs = 12
+	// maxLogs is the most logs that one page compares.
+	maxLogs = 12
 
 	// The chart library takes 1.1 MB, and a bucket up to 350 bytes. One log
 	// gets about as many buckets as its charts have pixels.
@@ -48,8 +48,8 @@ type Page struct {
 
 // Read reads each log to its end. There must be at least one.
 func Read(logs []*parse.Log) (*Page, error) {
-	if len(logs) > MaxLogs {
-		return nil, fmt.Errorf("a report compares at most %d logs, and these files hold %d; name fewer", MaxLogs, len(logs))
+	if len(logs) > maxLogs {
+		return nil, fmt.Errorf("a report compares at most %d logs, and these files hold %d; name fewer", maxLogs, len(logs))
 	}
 	p := new(Page)
 	for _, log := range logs {

@@ -85,7 +85,7 @@ func noisyEvent(random *rand.Rand, id int) gclog.Event {
 
 func TestAMillionEventsStayUnder2MBAndKeepTheExtremes(t *testing.T) {
 	const worst = 4_321_987 * time.Microsecond
-	for _, logs := range []int{1, 2, MaxLogs} {
+	for _, logs := range []int{1, 2, maxLogs} {
 		random := rand.New(rand.NewPCG(1, uint64(logs)))
 		p := pageOf(t, slices.Repeat([]string{plainLog}, logs)...)
 		events := 1_000_000 / logs
@@ -206,7 +206,7 @@ func TestSurvivalFollowsEachAgeAndDoesNotCountPromotionAsDeath(t *testing.T) {
 }
 
 func TestTooManyLogsAreRefused(t *testing.T) {
-	if _, err := Read(make([]*parse.Log, MaxLogs+1)); err == nil || !strings.Contains(err.Error(), "at most 12") {
+	if _, err := Read(make([]*parse.Log, maxLogs+1)); err == nil || !strings.Contains(err.Error(), "at most 12") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -20,8 +20,8 @@ import (
 	"github.com/serialgc/serialgc/internal/tune"
 )
 
-// LeastBudget allows the starting run, one trial, and one pair to confirm it.
-const LeastBudget = 4
+// leastBudget allows the starting run, one trial, and one pair to confirm it.
+const leastBudget = 4
 
 const (
 	mostPairs = 5
@@ -84,8 +84,8 @@ func Search(ctx context.Context, request Request) (*Outcome, error) {
 }
 
 func (s *search) prepare() (err error) {
-	if s.Budget < LeastBudget {
-		return fmt.Errorf("%d runs are too few to try a setting and confirm it; give --runs at least %d", s.Budget, LeastBudget)
+	if s.Budget < leastBudget {
+		return fmt.Errorf("%d runs are too few to try a setting and confirm it; give --runs at least %d", s.Budget, leastBudget)
 	}
 	if s.jvm, err = readVariable(jvmVariable); err != nil {
 		return err

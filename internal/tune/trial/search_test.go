@@ -21,7 +21,7 @@ func requireConfirmed(t *testing.T, o *Outcome) {
 }
 
 func TestSearchKeepsToItsBudgetAndEndsByAlternating(t *testing.T) {
-	for _, budget := range []int{LeastBudget, 7, 12} {
+	for _, budget := range []int{leastBudget, 7, 12} {
 		b := newBench(t, "run", cramped...)
 		var progress strings.Builder
 		b.Budget, b.Progress = budget, &progress
@@ -108,7 +108,7 @@ func TestABadStartIsAnErrorThatSaysWhy(t *testing.T) {
 	b := newBench(t, "run")
 	b.Command = []string{"no such program"}
 	b.requireRefusal(0, "cannot start", "no shell")
-	b.Budget = LeastBudget - 1
+	b.Budget = leastBudget - 1
 	b.requireRefusal(0, "at least 4")
 }
 
@@ -203,7 +203,7 @@ func TestAJVMIsTunedWithinItsOwnXmx(t *testing.T) {
 		t.Skipf("needs a JDK: %v\n%s", err, output)
 	}
 	b := newBench(t, "", "-Xmn1m")
-	b.Command, b.Budget = []string{"java", "-Xmx64m", "-cp", classes, "Churn", "-Xmn2m"}, LeastBudget
+	b.Command, b.Budget = []string{"java", "-Xmx64m", "-cp", classes, "Churn", "-Xmn2m"}, leastBudget
 	o := b.search(t.Context())
 	if first, trial := o.Trials[0], o.Trials[1]; o.Ours || !slices.Contains(o.Flags, "-Xmx64m") || trial.Failure != "" || 2*trial.Figures.Young > first.Figures.Young {
 		t.Errorf("got %+v", o)
