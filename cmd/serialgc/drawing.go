@@ -6,8 +6,6 @@ import (
 	"math"
 	"strings"
 	"text/tabwriter"
-
-	"github.com/dustin/go-humanize"
 )
 
 const barWidth = 72
@@ -45,8 +43,6 @@ func drawSizes(out io.Writer, s sizesResult) {
 	row("1   survivor", s.Survivor)
 	_ = table.Flush() // execute reports a failure to write
 }
-
-func roundSize(bytes int64) string { return humanize.IBytes(uint64(bytes)) }
 
 // drawBar draws the segments to scale. Each is rounded by itself, so that equal
 // sizes look equal and none vanishes; the largest absorbs the difference.

@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -93,23 +92,6 @@ func (l *heapLine) read(input flags.Input, stderr io.Writer) (err error) {
 		fmt.Fprintln(stderr, "Warning:", warning)
 	}
 	return nil
-}
-
-// oneLine joins args, cutting class paths and the like short, and quoting what
-// would not read as one word.
-func oneLine(args []string) string {
-	const longest = 80
-	words := make([]string, len(args))
-	for i, arg := range args {
-		if runes := []rune(arg); len(runes) > longest {
-			arg = string(runes[:longest]) + "..."
-		}
-		if arg == "" || strings.ContainsFunc(arg, func(r rune) bool { return r == ' ' || !strconv.IsPrint(r) }) {
-			arg = strconv.Quote(arg)
-		}
-		words[i] = arg
-	}
-	return strings.Join(words, " ")
 }
 
 // sortArguments tells cmd's own flags from the heap's, and puts the rest in l.

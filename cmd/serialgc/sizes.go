@@ -32,10 +32,10 @@ func newSizesCommand(asJSON *bool) *cobra.Command {
 		Example: sizesExamples,
 	}
 	return withHeapFlags(cmd, noOperands, func(line heapLine, err error) error {
-		var sizes sizesResult
-		if err == nil {
-			sizes, err = sizesOf(line)
+		if err != nil {
+			return err
 		}
+		sizes, err := sizesOf(line)
 		if err != nil {
 			return err
 		}

@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -17,23 +16,6 @@ import (
 	"github.com/serialgc/serialgc/internal/report"
 	"github.com/serialgc/serialgc/internal/tune"
 )
-
-// A Log is one log, read both for its findings and for the model.
-type Log struct {
-	Summary *report.Summary
-	Runs    []*tune.Run
-}
-
-// ReadLog reads log to its end, and closes it.
-func ReadLog(log *parse.Log) (Log, error) {
-	var recorder tune.Recorder
-	summary, err := report.Analyze(log, recorder.Add)
-	if err := errors.Join(err, log.Close()); err != nil {
-		return Log{}, err
-	}
-	runs, err := recorder.Runs(log.Name())
-	return Log{summary, runs}, err
-}
 
 // A result is what came of running the command once.
 type result struct {
@@ -145,39 +127,4 @@ func (r *result) readLogs(dir string) error {
 		return cmp.Or(refusal, errNoLog)
 	}
 	return nil
-}
-
-func readFile(path string) (Log, error) {
-	logs, err := parse.Open([]string{path}, nil)
-	if err != nil {
-		return Log{}, err
-	}
-	return ReadLog(logs[0])
-}
-
-// A tail keeps the end of a command's output.
-type tail struct{ bytes []byte }
-
-func (t *tail) Write(p []byte) (int, error) {
-	const kept = 128 << 10 // a JVM's longest stack trace, and the message above it
-	if t.bytes = append(t.bytes, p...); len(t.bytes) > 2*kept {
-		t.bytes = slices.Delete(t.bytes, 0, len(t.bytes)-kept)
-	}
-	return len(p), nil
-}
-
-// quote returns the last lines, to be appended to a message.
-func (t *tail) quote() string {
-	const shown = 15
-	lines := strings.FieldsFunc(string(t.bytes), func(r rune) bool { return r == '\n' || r == '\r' })
-	lines = slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, "Picked up ") })
-	if len(lines) == 0 {
-		return ""
-	}
-	var text strings.Builder
-	text.WriteString("\nThe end of its output:")
-	for _, line := range lines[max(len(lines)-shown, 0):] {
-		fmt.Fprintf(&text, "\n  %.300s", report.Printable(strings.ReplaceAll(line, "\t", "  ")))
-	}
-	return text.String()
 }
