@@ -7,18 +7,17 @@ import (
 
 	"github.com/serialgc/serialgc"
 	"github.com/serialgc/serialgc/gclog"
+	"github.com/serialgc/serialgc/internal/policy"
 )
-
-const largestHeap = 32 << 30
 
 // explainOutOfMemory adds the heap's sizes to err, and what to try. The argument
 // is the name of the one that sets the workload's size.
 func explainOutOfMemory(err error, s serialgc.Stats, argument string) error {
 	advice := "a smaller " + argument
 	if _, refused := errors.AsType[syscall.Errno](err); refused {
-		advice = "freeing memory on this machine, or " + advice
-	} else if s.MaxHeap < largestHeap {
-		advice = fmt.Sprintf("a larger heap, such as -Xmx%dm, or %s", min(2*s.MaxHeap, largestHeap)>>20, advice)
+		advice = "freeing system memory, or " + advice
+	} else if s.MaxHeap < policy.HeapLimit {
+		advice = fmt.Sprintf("a larger heap, such as -Xmx%dm, or %s", min(2*s.MaxHeap, policy.HeapLimit)>>20, advice)
 	}
 	use := func(space gclog.Space) string { return roundSize(space.Used) + " used of " + roundSize(space.Capacity) }
 	return fmt.Errorf(`OutOfMemoryError: %w

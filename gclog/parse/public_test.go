@@ -15,15 +15,16 @@ import (
 	"github.com/serialgc/serialgc/gclog/parse"
 )
 
-// published holds logs from other projects, whose licences keep them out of this one.
-const published = "../../../shared/public-logs"
-
+// The published logs are those of other projects, whose licences keep them out of
+// this one. Their directory has a table, expected.tsv, with a row for each: file,
+// collector, jdk_format, young_pauses, full_pauses and total_pause_ms.
 func TestPublishedLogsGiveTheirExpectedFigures(t *testing.T) {
-	table, err := os.ReadFile(filepath.Join(published, "expected.tsv"))
-	if err != nil {
-		t.Skip("the published logs are not here:", err)
+	published := os.Getenv("SERIALGC_PUBLISHED_LOGS")
+	if published == "" {
+		t.Skip("SERIALGC_PUBLISHED_LOGS names no directory of logs")
 	}
-	r := csv.NewReader(strings.NewReader(string(table)))
+	table := contents(t, filepath.Join(published, "expected.tsv"))
+	r := csv.NewReader(strings.NewReader(table))
 	r.Comma, r.LazyQuotes = '\t', true
 	rows, err := r.ReadAll()
 	if err != nil {

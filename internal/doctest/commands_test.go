@@ -127,15 +127,15 @@ func TestCommandsInThePagesWork(t *testing.T) {
 	t.Parallel()
 	bin := install(t)
 	for _, page := range pages(t) {
-		scripts, sessions := blocks(t, page, "sh"), blocks(t, page, "console")
-		if page == installPage || len(scripts)+len(sessions) == 0 {
+		scripts, consoles := blocks(t, page, "sh"), blocks(t, page, "console")
+		if page == installPage || len(scripts)+len(consoles) == 0 {
 			continue
 		}
 		t.Run(page, func(t *testing.T) {
 			d := newDesk(t, bin)
 			d.tryEach(t, strings.Join(scripts, ""))
-			for _, session := range sessions {
-				line, want, _ := strings.Cut(strings.TrimPrefix(session, "$ "), "\n")
+			for _, console := range consoles {
+				line, want, _ := strings.Cut(strings.TrimPrefix(console, "$ "), "\n")
 				got := d.try(t, line)
 				if start, cut := strings.CutSuffix(want, "...\n"); got != want && (!cut || !strings.HasPrefix(got, start)) {
 					t.Errorf("%s printed:\n%s\nbut the page shows:\n%s", line, got, want)

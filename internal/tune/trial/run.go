@@ -105,7 +105,7 @@ func (r *result) judge(state *os.ProcessState, stopped bool) {
 var errNoLog = errors.New("the command wrote no GC log. It must start a JVM of JDK 9 or later that gets " + jvmVariable +
 	" and has no -Xlog:disable, or a program that makes its heap from serialgc.ParseFlagsWithEnv")
 
-// readLogs finds the heap that paused most, since a script may start helpers too.
+// readLogs finds the heap that paused most, since a script may start several programs.
 func (r *result) readLogs(dir string) error {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
