@@ -58,7 +58,7 @@ func run(ctx context.Context, args []string, stderr io.Writer) (err error) {
 		return err
 	}
 	for _, warning := range config.Warnings() {
-		_, _ = fmt.Fprintln(stderr, "cache: warning:", warning)
+		fmt.Fprintln(stderr, "cache: warning:", warning)
 	}
 	heap, err := serialgc.New(config)
 	if err != nil {
@@ -73,7 +73,7 @@ func run(ctx context.Context, args []string, stderr io.Writer) (err error) {
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with -listen", err)
 	}
-	_, _ = fmt.Fprintf(stderr, "cache: listening on http://%s\n", listener.Addr())
+	fmt.Fprintf(stderr, "cache: listening on http://%s\n", listener.Addr())
 	return serve(ctx, listener, c)
 }
 

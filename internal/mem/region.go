@@ -1,6 +1,6 @@
 // Package mem is the one door to the operating system's memory.
 //
-// A byte of a Region is reserved (touching it faults) or committed (readable
+// A byte of a Region is reserved (touching it may fault) or committed (readable
 // and writable, and backed by the OS when first touched). Commit rounds its
 // range outwards to whole pages and the calls that give memory back round
 // inwards, so no call ever takes away a byte outside its range.

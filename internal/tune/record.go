@@ -1,11 +1,3 @@
-// Package tune predicts what other flags would do to the program behind a GC log,
-// and searches for the best.
-//
-// A log gives a clock, counted in bytes allocated, and on it three things: what
-// became of the survivors of each collection, bounds on the live set, and what a
-// byte cost to collect. A scenario fills in what the log cannot tell. The result
-// is a program that can be replayed through package policy under any flags, and
-// the spread over the scenarios is the range of a prediction.
 package tune
 
 import (
@@ -20,34 +12,6 @@ import (
 // maxCollections bounds the memory of a Recorder, at about 200 bytes each. The
 // JVM's default rotation keeps some 100,000.
 const maxCollections = 500_000
-
-// Figures are what a run of a program came to.
-type Figures struct {
-	Young, Full              int
-	TotalPause, LongestPause time.Duration
-	PeakCommitted            int64
-}
-
-// A Run is one start of a program, as its log tells it.
-type Run struct {
-	Name         string
-	Figures      Figures
-	Flags        []string        // heap flags that give the logged sizes
-	Geometry     policy.Geometry // of Flags
-	MaxThreshold int
-	Elapsed      time.Duration // zero if the log has no times
-	Ours         bool          // a serialgc heap, not a JVM
-	Finished     bool          // the log has the lines written at exit
-	OutOfMemory  bool          // the log looks so; a caller who knows may set it
-
-	settings policy.Flags // Flags, resolved
-	memory   int64        // the machine's, or zero
-	steps    []step
-	preload  float64 // bytes in Tenured before the first step
-	midway   bool    // the log begins after the program did
-	coarse   bool    // it gives only totals, from which the generations were guessed
-	hasAges  bool
-}
 
 // A record is what is kept of an event.
 type record struct {

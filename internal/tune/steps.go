@@ -99,35 +99,3 @@ func (c *recording) rules() policy.Rules {
 	}
 	return policy.JDK17
 }
-
-// endsFull says whether the last collections are those that precede running out
-// of memory: full ones in a row that left next to no room.
-func (r *Run) endsFull() bool {
-	const lookBack = 6
-	room := float64(r.Geometry.MaxHeap - r.Geometry.YoungMax + r.steps[len(r.steps)-1].after.eden.Capacity)
-	for i := len(r.steps) - 1; i > max(0, len(r.steps)-1-lookBack); i-- {
-		s, before := &r.steps[i], &r.steps[i-1]
-		if s.kind != gclog.Full || s.cause != forRoom {
-			continue
-		}
-		// The last resort was tried, and little but the error was allocated ever after.
-		if r.Finished && s.allocated == 0 && !before.failed && r.clock()-s.clock < min(0.03*room, 1<<20) {
-			return true
-		}
-		if before.kind != gclog.Full {
-			continue
-		}
-		next := 0.0
-		if i+1 < len(r.steps) {
-			next = r.steps[i+1].allocated
-		}
-		if used := float64(s.after.used()); used > 0.98*room && r.clock()-s.clock < 0.02*room ||
-			used > 0.8*room && s.allocated == 0 && next < 0.01*room {
-			return true
-		}
-	}
-	return false
-}
-
-// clock returns the bytes that the run allocated.
-func (r *Run) clock() float64 { return r.steps[len(r.steps)-1].clock }
