@@ -3,6 +3,8 @@ package main
 import (
 	"strings"
 	"testing"
+
+	"github.com/serialgc/serialgc/gclog"
 )
 
 func TestAProgramReadsItsParametersFromStandardInput(t *testing.T) {
@@ -51,5 +53,11 @@ func TestFailuresAreExplainedAndExitWithOne(t *testing.T) {
 		if got := runCommand("", args...); got.status != 1 || !strings.Contains(got.errors, cause) {
 			t.Errorf("%v: got %+v, want %q", args, got, cause)
 		}
+	}
+}
+
+func TestXlogHelpIsShown(t *testing.T) {
+	if got := runCommand("", "-Xlog:help"); got != (outcome{0, gclog.Help(), ""}) {
+		t.Errorf("got %+v", got)
 	}
 }

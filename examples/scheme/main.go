@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/serialgc/serialgc"
+	"github.com/serialgc/serialgc/gclog"
 )
 
 const usage = `Usage: scheme [heap flags] [FILE]
@@ -35,6 +36,10 @@ func command(args []string, world console) int {
 	err := interpret(args, world)
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)
+	}
+	if errors.Is(err, gclog.ErrHelp) {
+		fmt.Fprint(world.out, gclog.Help())
+		return 0
 	}
 	if err != nil {
 		fmt.Fprintln(world.errors, "scheme:", err)
