@@ -1,6 +1,7 @@
 package serialgc_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/serialgc/serialgc"
@@ -174,6 +175,45 @@ func TestEveryRootIsUpdated(t *testing.T) {
 			for i, root := range scoped {
 				if n := root.Get(m); !serialgc.Same(m, n, persistent[i].Get(m)) || node.Value.Get(m, node.Next.Get(m, n)) != int64(i) {
 					t.Fatalf("root %d has lost its node", i)
+				}
+			}
+		}
+	})
+}
+
+func TestObjectsOfEverySmallSizeAreCopiedWhole(t *testing.T) {
+	words, values := serialgc.DefineScalarArray[uint32](), serialgc.DefineRefArray[serialgc.Any]()
+	inHeap(t, roomy+" -XX:MaxTenuringThreshold=1", func(h *serialgc.Heap, m *mutator) {
+		const sizes = 140
+		all := serialgc.Keep(m, values.New(m, 2*sizes))
+		var types [sizes]*serialgc.DynamicType
+		fields := func(n int) (all []serialgc.DynamicField[uint32]) {
+			for i := range n {
+				all = append(all, fieldOf[uint32](t, types[n], fmt.Sprint("f", i)))
+			}
+			return all
+		}
+		for n := range sizes {
+			var members []serialgc.Member
+			content := make([]uint32, n)
+			for i := range n {
+				members, content[i] = append(members, serialgc.MemberOf[uint32](fmt.Sprint("f", i))), uint32(n<<8|i)
+			}
+			values.SetIn(m, all, 2*n, words.From(m, content).Any())
+			types[n] = defineType(t, h, fmt.Sprint("T", n), members...)
+			record := types[n].New(m)
+			for i, field := range fields(n) {
+				field.Set(m, record, content[i])
+			}
+			values.SetIn(m, all, 2*n+1, record.Any())
+		}
+		for range 2 { // into a survivor space, and into tenured
+			m.CollectYoung()
+			for n := range sizes {
+				array, record := words.Cast(m, values.Get(m, all.Get(m), 2*n)), types[n].Cast(m, values.Get(m, all.Get(m), 2*n+1))
+				for i, field := range fields(n) {
+					equal(t, "element", words.Get(m, array, i), uint32(n<<8|i))
+					equal(t, "field", field.Get(m, record), uint32(n<<8|i))
 				}
 			}
 		}

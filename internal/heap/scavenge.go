@@ -52,7 +52,7 @@ type scavenger struct {
 	// An object's slots fit on the stack while depth is at most roomyDepth.
 	depth, roomyDepth uint64
 	threshold         uint64
-	// ages counts the words in to by age.
+	// ages counts the words in to by age. Those of age 1 are the rest, which is cheaper.
 	ages [object.MaxAge + 1]uint64
 	// Objects from these addresses on may have slots that were never pushed.
 	unscannedTo, unscannedTenured Addr
@@ -63,6 +63,10 @@ type scavenger struct {
 	// pins one in so many.
 	failEvery, evacuated int
 	weak                 weakObjects
+	// left counts the slots that update has passed over.
+	left uint64
+	// lastYoung is the highest young address.
+	lastYoung uint64
 }
 
 // scavenge evacuates eden and from, and returns the bytes in to by age. If it
@@ -70,7 +74,7 @@ type scavenger struct {
 func (h *Heap) scavenge() (ages policy.AgeTable, ok bool) {
 	s := scavenger{
 		Heap: h, stack: table[slot]{h.work}, roomyDepth: h.workBytes/8 - maxPush,
-		threshold: uint64(h.policy.Threshold()), failEvery: h.plannedFailures(),
+		threshold: uint64(h.policy.Threshold()), failEvery: h.plannedFailures(), lastYoung: uint64(h.tenured.bottom - 1),
 	}
 	s.scanDirtyCards()
 	h.visitRoots(func(a Addr) Addr {
@@ -85,8 +89,10 @@ func (h *Heap) scavenge() (ages policy.AgeTable, ok bool) {
 	s.finish()
 	s.weak.clearDead(h.memory, s.survivor)
 	h.sweepYoungAttachments(s.survivor)
-	for age, words := range s.ages {
-		ages[age] = bytesIn(words)
+	ages[1] = h.to.used()
+	for age := 2; age < len(ages); age++ {
+		ages[age] = bytesIn(s.ages[age])
+		ages[1] -= ages[age]
 	}
 	return ages, !s.failed
 }
@@ -248,116 +254,6 @@ func (s *scavenger) scanPinned(in space) {
 		words, _, _ := s.memory.Shape(body)
 		a = a.Plus(words)
 	}
-}
-
-// drain empties the stack.
-func (s *scavenger) drain() {
-	var batches [2][batchSize]slot
-	var targets [batchSize]uint32
-	var ready []slot
-	for turn := 0; s.depth > 0 || len(ready) > 0; turn ^= 1 {
-		next := batches[turn&1][:min(s.depth, batchSize)]
-		for i := range next {
-			next[i] = *s.stack.at(s.depth - 1 - uint64(i))
-			targets[i] = uint32(s.memory.Load(next[i]))
-		}
-		s.depth -= uint64(len(next))
-		mem.Prefetch(s.memory.Base, targets[:len(next)], copyAhead)
-		for len(ready) > 0 {
-			hard := ready[0]
-			if s.failEvery == 0 {
-				hard, ready = s.updateEasy(ready)
-			} else {
-				ready = ready[1:]
-			}
-			if hard != 0 {
-				s.store(hard, s.evacuate(s.memory.Load(hard)))
-			}
-		}
-		ready = next
-	}
-}
-
-// updateEasy is the fast path of evacuate and store, for a batch of slots. It
-// makes no call, which keeps its variables in registers. It stops at the first
-// slot whose object needs more, and returns that with the rest of the batch.
-func (s *scavenger) updateEasy(batch []slot) (hard slot, rest []slot) {
-	memory, stack, depth := s.memory, s.stack, s.depth
-	h := s.Heap
-	i := 0
-	for i < len(batch) || depth-1 < narrowDepth {
-		var in slot
-		if i < len(batch) {
-			in = batch[i]
-			i++
-		} else {
-			depth--
-			in = *stack.at(depth)
-		}
-		old := memory.Load(in)
-		header := *memory.Header(old)
-		if header.Visited() {
-			if !header.Copied() {
-				hard = in
-				break
-			}
-			s.store(in, header.Forwardee())
-			continue
-		}
-		words, first, last := header.SmallShape(old)
-		if words == 0 {
-			if !header.IsArray() {
-				hard = in
-				break
-			}
-			if words, first, last = header.ArrayShape(old, uint64(*memory.Length(old))); words > card.Words {
-				hard = in
-				break
-			}
-		}
-		if depth > s.roomyDepth {
-			hard = in
-			break
-		}
-
-		a := h.to.top
-		if header.Age() < s.threshold && a.Plus(words) <= h.to.end {
-			h.to.top = a.Plus(words)
-			header = header.Older()
-			s.ages[header.Age()] += words
-			if in.Addr() >= h.tenured.bottom {
-				h.cards.Dirty(in.Addr())
-			}
-		} else {
-			if a = h.tenured.top; a.Plus(words) > h.tenured.end {
-				hard = in
-				break
-			}
-			h.tenured.top = a.Plus(words)
-			h.starts.Append(a)
-		}
-		memory.Store(in, a)
-		for ; words > 4; words-- {
-			memory.CopyWord(a, old, words-1)
-		}
-		// These three cover the body of up to four words, with no branch on the size.
-		memory.CopyWord(a, old, words-1)
-		memory.CopyWord(a, old, words/2)
-		memory.CopyWord(a, old, words/4)
-		*memory.Header(a), *memory.Header(old) = header, object.ForwardingTo(a)
-
-		young, moved := h.tenured.bottom-1, a.Slot()-old.Slot()
-		for ; header.IsWide() && first < last; first += 2 {
-			*stack.at(depth) = first + moved
-			depth += bit(memory.LoadWide(first)-1 < young)
-		}
-		for ; first < last; first++ {
-			*stack.at(depth) = first + moved
-			depth += bit(memory.Load(first)-1 < young)
-		}
-	}
-	s.depth = depth
-	return hard, batch[i:]
 }
 
 // evacuate returns where the young object at old lives from now on, and sees to

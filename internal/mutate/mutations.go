@@ -58,7 +58,7 @@ var mutations = []mutation{
 	},
 	{
 		name: "a card is not dirtied again for a survivor", test: "TestPromotedObjectKeepsItsYoungerChildAlive",
-		file: "internal/heap/scavenge.go", old: "h.cards.Dirty(in.Addr())", new: "",
+		file: "internal/heap/copy.go", old: "h.cards.Dirty(in.Addr())", new: "",
 	},
 	{
 		name: "the collector's own stores have no barrier", test: "TestHeapMirrorsAGraphOfGoObjects",
@@ -66,7 +66,7 @@ var mutations = []mutation{
 	},
 	{
 		name: "a promoted object's start is not recorded", test: "TestSurvivorsThatOverflowArePromoted",
-		file: "internal/heap/scavenge.go", old: "h.starts.Append(a)", new: "",
+		file: "internal/heap/copy.go", old: "h.starts.Append(a)", new: "",
 	},
 
 	// Roots.
@@ -90,7 +90,7 @@ var mutations = []mutation{
 	// The young collection.
 	{
 		name: "the fast copy leaves no forwarding address", test: "TestHeapMirrorsAGraphOfGoObjects",
-		file: "internal/heap/scavenge.go", old: "*memory.Header(a), *memory.Header(old) = header, object.ForwardingTo(a)", new: "*memory.Header(a) = header",
+		file: "internal/heap/copy.go", old: "from.At(0)[0] = object.ForwardingTo(a)", new: "",
 	},
 	{
 		name: "the slow copy leaves no forwarding address", test: "TestEveryRootIsUpdated",
@@ -146,7 +146,7 @@ var mutations = []mutation{
 	},
 	{
 		name: "copying reads half of a wide slot", test: "TestCopyingASmallObjectLeavesItsNumbersAlone",
-		file: "internal/heap/scavenge.go", old: "depth += bit(memory.LoadWide(first)-1 < young)", new: "depth += bit(memory.Load(first)-1 < young)",
+		file: "internal/heap/copy.go", old: "uint64(memory.LoadWide(first)-1)", new: "uint64(memory.Load(first)-1)",
 	},
 	{
 		name: "compaction moves a number in a wide slot", test: "TestCollectionsMoveReferencesInValuesAndChangeNothingElse",

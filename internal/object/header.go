@@ -31,16 +31,17 @@ type Header uint64
 const (
 	// MaxSmallWords is the largest size that a header can hold.
 	MaxSmallWords = 1<<5 - 1
+	// MaxSmallSlots is the most slots that a header can describe.
+	MaxSmallSlots = 1<<5 - 1
 	// MaxAge is the age at which an object stops ageing.
 	MaxAge = 1<<5 - 1
 
-	maxSmallRefs = 1<<5 - 1
-	forwarded    = 1 << 5
-	refsShift    = 6
-	ageShift     = 11
-	wideShift    = 16
-	typeShift    = 17
-	hashShift    = 32
+	forwarded = 1 << 5
+	refsShift = 6
+	ageShift  = 11
+	wideShift = 16
+	typeShift = 17
+	hashShift = 32
 
 	ageMask = MaxAge << ageShift
 	wide    = 1 << wideShift
@@ -62,10 +63,10 @@ const (
 // SmallWords returns the size of a small object, or 0 for any other.
 func (h Header) SmallWords() uint64 { return uint64(h & MaxSmallWords) }
 
-func (h Header) form() uint64 { return uint64(h >> refsShift & maxSmallRefs) }
+func (h Header) form() uint64 { return uint64(h >> refsShift & MaxSmallSlots) }
 
 func (h Header) hasForm(form Header) bool {
-	return h&(maxSmallRefs<<refsShift|MaxSmallWords) == form<<refsShift
+	return h&(MaxSmallSlots<<refsShift|MaxSmallWords) == form<<refsShift
 }
 
 // IsWide says whether the object's slots are wide.
@@ -99,6 +100,20 @@ func ForwardingTo(a Addr) Header { return Header(a)<<hashShift | forwarded }
 
 // Visited says whether this young collection has copied the object or pinned it.
 func (h Header) Visited() bool { return h&forwarded != 0 }
+
+// UnvisitedWords is SmallWords for an object that is not Visited, and whose slots are
+// wide or narrow as given. For any other it is more than MaxSmallWords.
+func (h Header) UnvisitedWords(wideSlots bool) uint64 {
+	if wideSlots {
+		return uint64(h&(MaxSmallWords|forwarded|wide)) - wide
+	}
+	return uint64(h & (MaxSmallWords | forwarded | wide))
+}
+
+// IsUnvisitedArray says whether the object is an array that is not Visited.
+func (h Header) IsUnvisitedArray() bool {
+	return h&(MaxSmallWords|forwarded|MaxSmallSlots&^(2*tracedArray-1)<<refsShift) == 0
+}
 
 // Copied says whether the object has moved to Forwardee. No real header looks
 // like this, since no type is 0.

@@ -86,7 +86,7 @@ func layOut(name string, fields []Field, size uint64) (*Type, []uint64) {
 			}
 		}
 	}
-	if t.Words = (size + WordSize - 1) / WordSize; t.Words <= MaxSmallWords && t.slots <= maxSmallRefs {
+	if t.Words = (size + WordSize - 1) / WordSize; t.Words <= MaxSmallWords && t.slots <= MaxSmallSlots {
 		t.Header |= Header(t.Words) | Header(t.slots)<<refsShift
 	} else {
 		t.Header |= formLargeStruct << refsShift

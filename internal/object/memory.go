@@ -132,7 +132,14 @@ func (h Header) ArrayShape(a Addr, length uint64) (words uint64, first, end Slot
 // Rounding up also makes room for the gap before 8-byte elements.
 func ArrayWords(bytes uint64) uint64 { return (bytes + ElementsOffset + WordSize - 1) / WordSize }
 
-// CopyWord copies word i of one object to another.
-func (m Memory) CopyWord(to, from Addr, i uint64) {
-	*(*uint64)(unsafe.Add(unsafe.Add(m.Base, to*WordSize), i*WordSize)) = *(*uint64)(unsafe.Add(unsafe.Add(m.Base, from*WordSize), i*WordSize))
-}
+// A Pair is two adjacent words.
+type Pair [2]Header
+
+// Pairs is an object seen as the pairs that start at each of its words.
+type Pairs struct{ start unsafe.Pointer }
+
+// Pairs returns the object at a.
+func (m Memory) Pairs(a Addr) Pairs { return Pairs{m.pointer(a)} }
+
+// At returns words i and i+1.
+func (p Pairs) At(i uint64) *Pair { return (*Pair)(unsafe.Add(p.start, i*WordSize)) }

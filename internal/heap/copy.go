@@ -1,0 +1,167 @@
+package heap
+
+import (
+	"math/bits"
+
+	"github.com/serialgc/serialgc/internal/card"
+	"github.com/serialgc/serialgc/internal/mem"
+	"github.com/serialgc/serialgc/internal/object"
+)
+
+// A young collection spends its time here. With the cache misses out of the way it
+// is bound by the count of instructions, so each shape of object has a loop of its
+// own, and a batch passes through them in turn.
+
+// A shape selects one of those loops. The compiler makes a copy of a generic
+// function for each of these types, in which the length is a constant.
+type shape interface {
+	narrowStructs | wideStructs | arrays
+}
+
+type (
+	narrowStructs [0]byte
+	wideStructs   [1]byte
+	arrays        [2]byte
+)
+
+type batch [batchSize]slot
+
+// drain empties the stack.
+func (s *scavenger) drain() {
+	var batches [2]batch
+	var targets [batchSize]uint32
+	var ready uint64
+	memory, stack := s.memory, s.stack
+	for turn := 0; s.depth > 0 || ready > 0; turn ^= 1 {
+		next, depth := &batches[turn&1], s.depth
+		n := min(depth, batchSize)
+		for i := range n {
+			depth--
+			in := *stack.at(depth)
+			next[i], targets[i] = in, uint32(memory.Load(in))
+		}
+		s.depth = depth
+		mem.Prefetch(memory.Base, targets[:n], copyAhead)
+
+		now := &batches[turn&1^1]
+		if ready > 0 && s.failEvery == 0 {
+			if ready = update[narrowStructs](s, now, ready); ready > 0 {
+				if ready = update[wideStructs](s, now, ready); ready > 0 {
+					ready = update[arrays](s, now, ready)
+				}
+			}
+		}
+		for _, in := range now[:ready] {
+			s.store(in, s.evacuate(memory.Load(in)))
+		}
+		ready = n
+	}
+}
+
+// update is the fast path of evacuate and store, for those of the first n slots of
+// a batch whose objects have shape S. It leaves the others at the start of the
+// batch, and returns their number. It makes no call, which keeps its variables in
+// registers.
+func update[S shape](s *scavenger, b *batch, n uint64) uint64 {
+	var shape S
+	isArray, isWide := len(shape) == len(arrays{}), len(shape) == len(wideStructs{})
+	mostWords := uint64(object.MaxSmallWords)
+	if isArray {
+		mostWords = card.Words
+	} else if s.depth+batchSize*object.MaxSmallSlots > s.roomyDepth {
+		return n
+	}
+	_ = b[0] // checks for nil once
+	h, memory, depth := s.Heap, s.memory, s.depth
+	s.left = 0
+	for i := uint64(0); ; {
+		var in slot
+		if i < n {
+			in = b[i%batchSize]
+			i++
+		} else if !isArray && depth-1 < narrowDepth && s.left < batchSize {
+			depth--
+			in = *s.stack.at(depth)
+		} else {
+			s.depth = depth
+			return s.left
+		}
+		old := memory.Load(in)
+		header := *memory.Header(old)
+		words := header.UnvisitedWords(isWide)
+		if isArray {
+			if words = 0; header.IsUnvisitedArray() && depth <= s.roomyDepth {
+				words, _, _ = header.ArrayShape(old, uint64(*memory.Length(old)))
+			}
+		}
+		if words-2 > mostWords-2 {
+			if header.Copied() {
+				s.store(in, header.Forwardee())
+			} else {
+				b[s.left%batchSize] = in
+				s.left++
+			}
+			continue
+		}
+
+		a := h.to.top
+		if age := header.Age(); age < s.threshold && a.Plus(words) <= h.to.end {
+			h.to.top = a.Plus(words)
+			if header = header.Older(); age > 0 {
+				s.ages[header.Age()] += words
+			}
+			if in.Addr() >= h.tenured.bottom {
+				h.cards.Dirty(in.Addr())
+			}
+		} else if a = h.tenured.top; a.Plus(words) <= h.tenured.end {
+			h.tenured.top = a.Plus(words)
+			h.starts.Append(a)
+		} else {
+			b[s.left%batchSize] = in
+			s.left++
+			continue
+		}
+		memory.Store(in, a)
+
+		// Pairs that may overlap cover several sizes with no branch between them.
+		to, from := memory.Pairs(a), memory.Pairs(old)
+		if words -= 2; isArray {
+			for ; words > 6; words -= 2 {
+				*to.At(words) = *from.At(words)
+			}
+			third := words * 7 / 16 // 2 of 5 or 6, and 1 of 3 or 4
+			*to.At(third) = *from.At(third)
+			*to.At(words - third) = *from.At(words - third)
+		} else {
+			for ; words > 2; words -= 2 {
+				*to.At(words) = *from.At(words)
+			}
+		}
+		*to.At(words) = *from.At(words)
+		*to.At(0) = object.Pair{header, from.At(0)[1]}
+		from.At(0)[0] = object.ForwardingTo(a)
+
+		_, first, last := header.SmallShape(a)
+		if isArray {
+			_, first, last = header.ArrayShape(a, uint64(*memory.Length(a)))
+		}
+		if isWide || isArray && header.IsWide() {
+			for ; first < last; first += 2 {
+				*s.stack.at(depth) = first
+				depth = countBelow(depth, uint64(memory.LoadWide(first)-1), s.lastYoung)
+			}
+		} else {
+			for ; first < last; first++ {
+				*s.stack.at(depth) = first
+				depth = countBelow(depth, uint64(memory.Load(first)-1), s.lastYoung)
+			}
+		}
+	}
+}
+
+// countBelow adds 1 to n if x is below limit, in two instructions.
+func countBelow(n, x, limit uint64) uint64 {
+	_, borrow := bits.Sub64(x, limit, 0)
+	n, _ = bits.Add64(n, 0, borrow)
+	return n
+}
