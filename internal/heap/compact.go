@@ -282,6 +282,8 @@ func (c *compaction) gather(a, before, limit Addr) Addr {
 		words, first, last := header.SmallShape(a)
 		if words == 0 && header.IsArray() {
 			words, first, last = header.ArrayShape(a, uint64(*memory.Length(a)))
+		} else if words == 0 && header.IsWeak() {
+			words, first, last = header.WeakShape(a)
 		}
 		if words-1 >= card.Words || header.Visited() || a.Plus(words) > limit {
 			break

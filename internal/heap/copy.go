@@ -9,20 +9,21 @@ import (
 )
 
 // A young collection spends its time here. With the cache misses out of the way it
-// is bound by the count of instructions, so each shape of object has a loop of its
-// own, and a batch passes through them in turn.
+// is bound by the count of instructions, so the commonest shape of object has a loop
+// of its own. Where shapes are mixed, sorting them costs more than that saves.
 
-// A shape selects one of those loops. The compiler makes a copy of a generic
-// function for each of these types, in which the length is a constant.
-type shape interface {
-	narrowStructs | wideStructs | arrays
-}
+// A shapes selects a loop. The compiler makes a copy of a generic function for each
+// of these types, in which the length is a constant.
+type shapes interface{ narrowStructs | allSmall }
 
 type (
 	narrowStructs [0]byte
-	wideStructs   [1]byte
-	arrays        [2]byte
+	allSmall      [1]byte
 )
+
+// mixedBatches is how many batches pass over the loop for structs, after one that
+// was largely of other objects.
+const mixedBatches = 15
 
 type batch [batchSize]slot
 
@@ -44,12 +45,15 @@ func (s *scavenger) drain() {
 		mem.Prefetch(memory.Base, targets[:n], copyAhead)
 
 		now := &batches[turn&1^1]
-		if ready > 0 && s.failEvery == 0 {
-			if ready = update[narrowStructs](s, now, ready); ready > 0 {
-				if ready = update[wideStructs](s, now, ready); ready > 0 {
-					ready = update[arrays](s, now, ready)
-				}
+		if s.mixed > 0 {
+			s.mixed--
+		} else if before := ready; ready > 0 && s.failEvery == 0 {
+			if ready = update[narrowStructs](s, now, ready); ready > before/8 {
+				s.mixed = mixedBatches
 			}
+		}
+		if ready > 0 && s.failEvery == 0 {
+			ready = update[allSmall](s, now, ready)
 		}
 		for _, in := range now[:ready] {
 			s.store(in, s.evacuate(memory.Load(in)))
@@ -59,16 +63,13 @@ func (s *scavenger) drain() {
 }
 
 // update is the fast path of evacuate and store, for those of the first n slots of
-// a batch whose objects have shape S. It leaves the others at the start of the
+// a batch whose objects are among S. It leaves the others at the start of the
 // batch, and returns their number. It makes no call, which keeps its variables in
 // registers.
-func update[S shape](s *scavenger, b *batch, n uint64) uint64 {
-	var shape S
-	isArray, isWide := len(shape) == len(arrays{}), len(shape) == len(wideStructs{})
-	mostWords := uint64(object.MaxSmallWords)
-	if isArray {
-		mostWords = card.Words
-	} else if s.depth+batchSize*object.MaxSmallSlots > s.roomyDepth {
+func update[S shapes](s *scavenger, b *batch, n uint64) uint64 {
+	var selected S
+	anyShape := len(selected) == len(allSmall{})
+	if !anyShape && s.depth+batchSize*object.MaxSmallSlots > s.roomyDepth {
 		return n
 	}
 	_ = b[0] // checks for nil once
@@ -79,7 +80,7 @@ func update[S shape](s *scavenger, b *batch, n uint64) uint64 {
 		if i < n {
 			in = b[i%batchSize]
 			i++
-		} else if !isArray && depth-1 < narrowDepth && s.left < batchSize {
+		} else if depth-1 < narrowDepth && s.left < batchSize {
 			depth--
 			in = *s.stack.at(depth)
 		} else {
@@ -88,13 +89,13 @@ func update[S shape](s *scavenger, b *batch, n uint64) uint64 {
 		}
 		old := memory.Load(in)
 		header := *memory.Header(old)
-		words := header.UnvisitedWords(isWide)
-		if isArray {
-			if words = 0; header.IsUnvisitedArray() && depth <= s.roomyDepth {
+		words, most := header.NarrowWords(), uint64(object.MaxSmallWords)
+		if anyShape {
+			if words, most = header.SmallWords(), card.Words; header.IsUnvisitedArray() {
 				words, _, _ = header.ArrayShape(old, uint64(*memory.Length(old)))
 			}
 		}
-		if words-2 > mostWords-2 {
+		if words-2 > most-2 || anyShape && (header.Visited() || depth > s.roomyDepth) {
 			if header.Copied() {
 				s.store(in, header.Forwardee())
 			} else {
@@ -125,6 +126,7 @@ func update[S shape](s *scavenger, b *batch, n uint64) uint64 {
 
 		// Pairs that may overlap cover several sizes with no branch between them.
 		to, from := memory.Pairs(a), memory.Pairs(old)
+		isArray := anyShape && header.SmallWords() == 0
 		if words -= 2; isArray {
 			for ; words > 6; words -= 2 {
 				*to.At(words) = *from.At(words)
@@ -145,7 +147,7 @@ func update[S shape](s *scavenger, b *batch, n uint64) uint64 {
 		if isArray {
 			_, first, last = header.ArrayShape(a, uint64(*memory.Length(a)))
 		}
-		if isWide || isArray && header.IsWide() {
+		if anyShape && header.IsWide() {
 			for ; first < last; first += 2 {
 				*s.stack.at(depth) = first
 				depth = countBelow(depth, uint64(memory.LoadWide(first)-1), s.lastYoung)

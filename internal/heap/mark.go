@@ -48,7 +48,7 @@ func (h *Heap) mark() {
 		return a
 	})
 	k.finish()
-	k.weak.clearDead(h.memory, k.survivor)
+	k.weak.clearDead(h.memory, k.survivor, false)
 	h.sweepAttachments(k.survivor)
 }
 
@@ -190,7 +190,11 @@ func (k *marker) scanHard(a Addr) {
 	case first == last:
 	case header.IsWeak():
 		*k.reach.at(uint64(a) / reachWords) = math.MaxUint32
-		k.weak.discover(k.Heap, a, k.survivor(Addr(k.memory.Weak(a).Key)) != 0)
+		key := Addr(k.memory.Weak(a).Key)
+		// With no value, and a key that is cleared or marked, there is nothing to trace.
+		if live := k.survivor(key) != 0; header.IsWide() || key != 0 && !live {
+			k.weak.discover(k.Heap, a, live)
+		}
 	case words > largeWords:
 		k.large = append(k.large, uint32(a))
 	case k.depth <= k.roomyDepth:

@@ -1,6 +1,7 @@
 package heap
 
 import (
+	"math/bits"
 	"unsafe"
 
 	"github.com/serialgc/serialgc/internal/card"
@@ -42,6 +43,8 @@ const (
 	// as much as twenty that were prefetched in vain.
 	lineWords = 8
 	copyAhead = lineWords - 1
+	// sieveSlots is how many slots of an array are tested before any is pushed.
+	sieveSlots = 64
 	// runsAhead is the number of runs of dirty cards that are prefetched together.
 	runsAhead = 8
 )
@@ -65,6 +68,8 @@ type scavenger struct {
 	weak                 weakObjects
 	// left counts the slots that update has passed over.
 	left uint64
+	// mixed counts down the batches that go straight to the loop for all shapes.
+	mixed int
 	// lastYoung is the highest young address.
 	lastYoung uint64
 }
@@ -87,7 +92,7 @@ func (h *Heap) scavenge() (ages policy.AgeTable, ok bool) {
 		return a
 	})
 	s.finish()
-	s.weak.clearDead(h.memory, s.survivor)
+	s.weak.clearDead(h.memory, s.survivor, true)
 	h.sweepYoungAttachments(s.survivor)
 	ages[1] = h.to.used()
 	for age := 2; age < len(ages); age++ {
@@ -160,6 +165,9 @@ func (s *scavenger) scanPiece(a, start, end Addr) Addr {
 			*stack.at(depth) = first
 			depth += bit(target-1 < young) & bit(target-to >= toWords)
 		}
+		if first+sieveSlots <= last {
+			first, depth = s.sieve(first, last, depth)
+		}
 		for ; first < last; first++ {
 			target := memory.Load(first)
 			*stack.at(depth) = first
@@ -172,6 +180,36 @@ func (s *scavenger) scanPiece(a, start, end Addr) Addr {
 	}
 	s.depth = depth
 	return a
+}
+
+// sieve is scanPiece for a long run of narrow slots, of which few may be young. It
+// spends four instructions on each of the others. It returns the first slot of the
+// short rest, and the stack's depth.
+func (s *scavenger) sieve(first, last slot, depth uint64) (slot, uint64) {
+	memory, lastYoung := s.memory, s.lastYoung
+	for ; first+sieveSlots <= last; first += sieveSlots {
+		slots := (*[sieveSlots]uint32)(memory.Slots(first, first+sieveSlots))
+		var young uint64
+		for i := sieveSlots - 8; i >= 0; i -= 8 {
+			eight := (*[8]uint32)(slots[i:])
+			high := shiftIn(shiftIn(shiftIn(shiftIn(0, eight[7], lastYoung), eight[6], lastYoung), eight[5], lastYoung), eight[4], lastYoung)
+			low := shiftIn(shiftIn(shiftIn(shiftIn(0, eight[3], lastYoung), eight[2], lastYoung), eight[1], lastYoung), eight[0], lastYoung)
+			young = young<<8 | high<<4 | low
+		}
+		for ; young != 0; young &= young - 1 {
+			in := first + slot(bits.TrailingZeros64(young))
+			*s.stack.at(depth) = in
+			depth += bit(memory.Load(in)-s.to.bottom >= s.to.end-s.to.bottom)
+		}
+	}
+	return first, depth
+}
+
+// shiftIn appends to a mask the bit that says whether target is young.
+func shiftIn(mask uint64, target uint32, lastYoung uint64) uint64 {
+	_, borrow := bits.Sub64(uint64(target-1), lastYoung, 0)
+	mask, _ = bits.Add64(mask, mask, borrow)
+	return mask
 }
 
 // finish works until nothing is left to scan. Each scan starts on an empty
@@ -195,7 +233,7 @@ func (s *scavenger) finish() {
 			rescan(&s.unscannedTenured, s.tenured.top)
 		case s.weak.ready != 0:
 			s.updateWeak(s.weak.takeReady(s.memory))
-		case s.failed && s.weak.discovered != 0:
+		case s.failed && s.weak.discoveredCount > 0:
 			// The full collection that follows will decide about these.
 			s.weak.keepAll(s.memory)
 		case s.unscannedPinned:
@@ -308,7 +346,10 @@ func (s *scavenger) push(a Addr) {
 	switch {
 	case first == last:
 	case s.memory.Header(a).IsWeak() && s.to.contains(a):
-		s.weak.discover(s.Heap, a, s.failed || s.survivor(Addr(s.memory.Weak(a).Key)) != 0)
+		// Only an ephemeron needs to know now whether a young key lives, which costs a cache miss.
+		if key, hasValue := Addr(s.memory.Weak(a).Key), s.memory.Header(a).IsWide(); hasValue || s.isYoung(key) {
+			s.weak.discover(s.Heap, a, s.failed || hasValue && s.survivor(key) != 0)
+		}
 	case words > largeWords:
 		s.large = append(s.large, uint32(a))
 	case s.depth <= s.roomyDepth:

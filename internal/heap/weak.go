@@ -1,6 +1,11 @@
 package heap
 
-import "github.com/serialgc/serialgc/internal/object"
+import (
+	"cmp"
+
+	"github.com/serialgc/serialgc/internal/mem"
+	"github.com/serialgc/serialgc/internal/object"
+)
 
 // weakObjects is what one trace knows of the weak objects that it has reached.
 //
@@ -14,10 +19,15 @@ import "github.com/serialgc/serialgc/internal/object"
 // fixed number of times in any order, and both lists run through the objects
 // themselves, so this takes linear time and no memory.
 type weakObjects struct {
-	// discovered is linked by Next, and ready by Link. An ephemeron that has been
-	// woken is on both.
-	discovered, ready Addr
+	// The discovered are linked by Next, and the ready by Link. An ephemeron that has
+	// been woken is on both. The discovered take turns among several lists, so that
+	// walking them can overlap its cache misses.
+	discovered      [weakLists]Addr
+	discoveredCount uint64
+	ready           Addr
 }
+
+const weakLists = 16
 
 // discover takes charge of a weak object that the trace has reached.
 func (w *weakObjects) discover(h *Heap, a Addr, keyIsLive bool) {
@@ -26,7 +36,9 @@ func (w *weakObjects) discover(h *Heap, a Addr, keyIsLive bool) {
 		w.makeReady(h.memory, a)
 		return
 	}
-	weak.Next, w.discovered = uint32(w.discovered), a
+	list := &w.discovered[w.discoveredCount%weakLists]
+	weak.Next, *list = uint32(*list), a
+	w.discoveredCount++
 	if header.IsWide() {
 		key := h.memory.Header(Addr(weak.Key))
 		weak.Link, *key = *key, object.AwaitedBy(a)
@@ -55,15 +67,17 @@ func (w *weakObjects) wake(memory object.Memory, a Addr) object.Header {
 }
 
 func (w *weakObjects) takeDiscovered(memory object.Memory) (Addr, *object.Weak) {
-	a := w.discovered
+	w.discoveredCount--
+	list := &w.discovered[w.discoveredCount%weakLists]
+	a := *list
 	weak := memory.Weak(a)
-	w.discovered, weak.Next = Addr(weak.Next), 0
+	*list, weak.Next = Addr(weak.Next), 0
 	return a, weak
 }
 
 // keepAll makes every discovered object ready. Nothing may be ready before.
 func (w *weakObjects) keepAll(memory object.Memory) {
-	for w.discovered != 0 {
+	for w.discoveredCount > 0 {
 		if a, weak := w.takeDiscovered(memory); memory.Header(a).IsWide() {
 			w.wake(memory, Addr(weak.Key))
 		} else {
@@ -72,14 +86,30 @@ func (w *weakObjects) keepAll(memory object.Memory) {
 	}
 }
 
-// clearDead ends the trace. Survivor gives a key's address, or nil if it is dead.
+// clearDead ends the trace. Survivor gives a key's address, or nil if it is dead,
+// and readsKeys says that it looks at the key's header for that.
 // A dead key keeps its threaded header, since nothing reads it again.
-func (w *weakObjects) clearDead(memory object.Memory, survivor func(Addr) Addr) {
-	for w.discovered != 0 {
+func (w *weakObjects) clearDead(memory object.Memory, survivor func(Addr) Addr, readsKeys bool) {
+	for w.discoveredCount > 0 {
+		if w.discoveredCount%weakLists == 0 {
+			w.prefetch(memory, readsKeys)
+		}
 		_, weak := w.takeDiscovered(memory)
 		if weak.Key = uint32(survivor(Addr(weak.Key))); weak.Key == 0 {
 			*weak = object.Weak{}
 		}
+	}
+}
+
+// prefetch fetches the second object of each list, while the first are dealt with.
+func (w *weakObjects) prefetch(memory object.Memory, withKeys bool) {
+	var next, keys [weakLists]uint32
+	for i, a := range w.discovered {
+		next[i], keys[i] = cmp.Or(memory.Weak(a).Next, uint32(a)), memory.Weak(a).Key
+	}
+	mem.Prefetch(memory.Base, next[:], object.WeakWords-1)
+	if withKeys {
+		mem.Prefetch(memory.Base, keys[:], 0)
 	}
 }
 

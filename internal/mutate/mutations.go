@@ -130,7 +130,7 @@ var mutations = []mutation{
 	// Weak objects, handles and wide slots.
 	{
 		name: "a weak reference is strong", test: "TestWeakObjectIsClearedByTheFirstCollectionThatCan",
-		file: "internal/heap/weak.go", old: "weak.Next, w.discovered = uint32(w.discovered), a", new: "w.makeReady(h.memory, a); return",
+		file: "internal/heap/weak.go", old: "weak.Next, *list = uint32(*list), a", new: "w.makeReady(h.memory, a); return",
 	},
 	{
 		name: "a soft reference is never cleared for room", test: "TestSoftReferenceInUseGivesWayToALargeObject",

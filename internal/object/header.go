@@ -101,14 +101,9 @@ func ForwardingTo(a Addr) Header { return Header(a)<<hashShift | forwarded }
 // Visited says whether this young collection has copied the object or pinned it.
 func (h Header) Visited() bool { return h&forwarded != 0 }
 
-// UnvisitedWords is SmallWords for an object that is not Visited, and whose slots are
-// wide or narrow as given. For any other it is more than MaxSmallWords.
-func (h Header) UnvisitedWords(wideSlots bool) uint64 {
-	if wideSlots {
-		return uint64(h&(MaxSmallWords|forwarded|wide)) - wide
-	}
-	return uint64(h & (MaxSmallWords | forwarded | wide))
-}
+// NarrowWords is SmallWords for an object that is neither Visited nor wide. For any
+// other it is more than MaxSmallWords.
+func (h Header) NarrowWords() uint64 { return uint64(h & (MaxSmallWords | forwarded | wide)) }
 
 // IsUnvisitedArray says whether the object is an array that is not Visited.
 func (h Header) IsUnvisitedArray() bool {

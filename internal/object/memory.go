@@ -93,10 +93,7 @@ func (m Memory) Shape(a Addr) (words uint64, first, end Slot) {
 	case h.IsArray():
 		return h.ArrayShape(a, uint64(*m.Length(a)))
 	case h.IsWeak():
-		if h.IsWide() {
-			return WeakWords, first, first + 2*h.Stride()
-		}
-		return WeakWords, first, first + 1
+		return h.WeakShape(a)
 	case h.form() == formSizedStruct:
 		size := *m.Length(a)
 		first += h.Stride()

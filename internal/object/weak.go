@@ -42,3 +42,9 @@ func (h Header) Waiter() Addr {
 	}
 	return Addr(h >> hashShift)
 }
+
+// WeakShape is Shape for a weak object.
+func (h Header) WeakShape(a Addr) (words uint64, first, end Slot) {
+	first = a.Slot() + KeyOffset/SlotSize
+	return WeakWords, first, first + h.Stride()*h.Stride() // one narrow slot, or two wide ones
+}
