@@ -48,7 +48,7 @@ func (b bitmap) next(a, end Addr, flip uint64) Addr {
 
 // countBefore returns the number of set bits before a in its block.
 func (b bitmap) countBefore(a Addr) uint32 {
-	return uint32(bits.OnesCount64(*b.at(blockOf(a)) & (1<<(a%blockWords) - 1)))
+	return uint32(bits.OnesCount64(*b.at(blockOf(a)) & lowBits[a%blockWords]))
 }
 
 // bit turns a condition into a number, which the compiler does without a branch.
@@ -59,10 +59,18 @@ func bit(condition bool) uint64 {
 	return 0
 }
 
+// lowBits holds the masks of 0 to 63 bits. A load is cheaper than a variable shift.
+var lowBits = func() (masks [blockWords]uint64) {
+	for n := range masks {
+		masks[n] = 1<<n - 1
+	}
+	return masks
+}()
+
 // setShort sets the bits of an object of less than a block.
 func (b bitmap) setShort(a Addr, words uint64) {
 	word := b.at(blockOf(a))
-	mask := uint64(1)<<(words%blockWords) - 1
+	mask := lowBits[words%blockWords]
 	*word |= mask << (a % blockWords)
 	if uint64(a%blockWords)+words > blockWords {
 		*(*uint64)(unsafe.Add(unsafe.Pointer(word), 8)) |= mask >> (-a % blockWords)

@@ -21,6 +21,9 @@ import (
 // that it is still in the cache.
 const slideWords = 1024
 
+// gatherWords bounds a stretch that is gathered at once, and so its slots.
+const gatherWords = 512
+
 // gatherSlots is how many slots are gathered before they are redirected.
 const gatherSlots = 512
 
@@ -37,9 +40,8 @@ type compaction struct {
 	keepYoung bool
 	// Tenured objects below prefixEnd stay where they are.
 	prefixEnd Addr
-	// outsidePrefix is how far it is from prefixEnd, round the wrap, to the last
-	// young address: the range whose objects may move.
-	outsidePrefix uint32
+	// lastYoung is the highest young address.
+	lastYoung uint64
 	// spills means that some objects end up in the young generation. If not, every
 	// word's rank is its new offset in tenured.
 	spills bool
@@ -55,7 +57,7 @@ type compaction struct {
 // garbage, so as not to move what lies above them.
 func (c *compaction) plan(deadSpace uint64) {
 	c.findPrefix(deadSpace)
-	c.outsidePrefix = uint32(c.tenured.bottom - 1 - c.prefixEnd)
+	c.lastYoung = uint64(c.tenured.bottom - 1)
 	c.slots = table[slot]{c.work}
 	spaces := c.spaces()
 	prefix := uint64(c.prefixEnd - c.tenured.bottom)
@@ -206,8 +208,8 @@ func (c *compaction) slide(m move) Addr {
 	for start := m.start; start < m.end; {
 		end := min(start-start%blockWords+slideWords, m.end)
 		dest = c.pack(dest, start, end)
-		// The last word may be the header of an array whose length is yet to come.
-		adjusted = c.adjust(adjusted, dest-1, dest)
+		// The last objects may be incomplete, down to an array's length.
+		adjusted = c.adjust(adjusted, dest-card.Words, dest)
 		start = c.marks.nextSet(end, m.end)
 	}
 	c.adjust(adjusted, dest, dest)
@@ -239,7 +241,8 @@ func (c *compaction) pack(dest, start, end Addr) Addr {
 // first object that it left.
 func (c *compaction) adjust(a, before, limit Addr) Addr {
 	for a < before {
-		if a = c.gather(a, before, limit); c.gathered < gatherSlots && a < before {
+		start := a
+		if a = c.gather(a, before, limit); a == start {
 			words, first, last := c.memory.Shape(a)
 			if a.Plus(words) > limit {
 				break
@@ -270,35 +273,46 @@ func (c *compaction) settle(a Addr, words uint64) {
 	}
 }
 
-// gather is the fast path of adjust, for small objects in tenured. It makes no
-// call, and stops at any other object or when it has gathered enough.
+// gather is the fast path of adjust, for small objects in tenured that are sure to
+// end by limit. It makes no call, and stops at any other object or when it has
+// gathered enough.
 func (c *compaction) gather(a, before, limit Addr) Addr {
 	memory, starts, slots, n := c.memory, c.starts, c.slots, c.gathered
 	if a < c.tenured.bottom {
 		return a
 	}
-	for a < before && n < gatherSlots {
+	for before = min(before, limit-card.Words, a+gatherWords); a < before; {
 		header := *memory.Header(a)
-		words, first, last := header.SmallShape(a)
-		if words == 0 && header.IsArray() {
-			words, first, last = header.ArrayShape(a, uint64(*memory.Length(a)))
-		} else if words == 0 && header.IsWeak() {
-			words, first, last = header.WeakShape(a)
+		_, first, last := header.SmallShape(a)
+		words := header.UnpinnedWords()
+		if words-1 >= object.MaxSmallWords {
+			if header.IsUnvisitedArray() {
+				if words = header.ArrayWords(uint64(*memory.Length(a))); words > card.Words {
+					break
+				}
+				if !header.IsTracedArray() {
+					starts.Append(a)
+					a = a.Plus(words)
+					continue
+				}
+				_, first, last = header.ArrayShape(a, uint64(*memory.Length(a)))
+			} else if words == 0 && header.IsWeak() {
+				words, first, last = header.WeakShape(a)
+			} else {
+				break
+			}
 		}
-		if words-1 >= card.Words || header.Visited() || a.Plus(words) > limit {
-			break
-		}
-		if a >= c.prefixEnd {
-			starts.Append(a)
-		}
-		for a = a.Plus(words); header.IsWide() && first < last; first += 2 {
-			*slots.at(n) = first
-			target := memory.LoadWide(first)
-			n += c.moves(target) & bit(target.IsRef())
+		starts.Append(a)
+		if a = a.Plus(words); header.IsWide() {
+			for ; first < last; first += 2 {
+				*slots.at(n) = first
+				target := memory.LoadWide(first)
+				n += c.moves(target) & bit(target.IsRef())
+			}
 		}
 		for ; first < last; first++ {
 			*slots.at(n) = first
-			n += c.moves(memory.Load(first))
+			n = c.countMoving(n, memory.Load(first))
 		}
 	}
 	c.gathered = n
@@ -306,8 +320,10 @@ func (c *compaction) gather(a, before, limit Addr) Addr {
 }
 
 // moves returns 1 if target is an object outside the prefix, and otherwise 0.
-func (c *compaction) moves(target Addr) uint64 {
-	return bit(target != 0) & bit(uint32(target-c.prefixEnd) <= c.outsidePrefix)
+func (c *compaction) moves(target Addr) uint64 { return c.countMoving(0, target) }
+
+func (c *compaction) countMoving(n uint64, target Addr) uint64 {
+	return countBelow(countBelow(n, uint64(target-1), c.lastYoung), uint64(c.prefixEnd-1), uint64(target))
 }
 
 // redirect gives the gathered slots their objects' new addresses. As a loop of

@@ -2,8 +2,10 @@ package heap
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/serialgc/serialgc/internal/mem"
+	"github.com/serialgc/serialgc/internal/object"
 )
 
 // Marking sets the bit of every word of every reachable object. An object's
@@ -132,17 +134,27 @@ func (k *marker) scanEasy(batch []uint32) (hard Addr, rest []uint32) {
 // gather marks the bodies of objects and pushes their references, marked or not.
 // It returns how many objects it has done.
 func (k *marker) gather(batch []uint32) int {
-	h, depth := k.Heap, k.depth
-	for i, object := range batch {
-		a := Addr(object)
-		header := *h.memory.Header(a)
+	h, memory, depth := k.Heap, k.memory, k.depth
+	if depth+uint64(len(batch))*object.MaxSmallSlots > k.roomyDepth {
+		return 0
+	}
+	for i, found := range batch {
+		a := Addr(found)
+		header := *memory.Header(a)
 		words, first, last := header.SmallShape(a)
-		if words == 0 && header.IsArray() {
-			words, first, last = header.ArrayShape(a, uint64(*h.memory.Length(a)))
-		}
-		if words-1 >= blockWords-1 || depth > k.roomyDepth {
-			k.depth = depth
-			return i
+		if words == 0 {
+			if words = blockWords; header.IsArray() {
+				words = header.ArrayWords(uint64(*memory.Length(a)))
+			}
+			if words < blockWords && !header.IsTracedArray() {
+				h.marks.setShort(a, words)
+				continue
+			}
+			if words >= blockWords || depth+batchSize*object.MaxSmallSlots > k.roomyDepth {
+				k.depth = depth
+				return i
+			}
+			_, first, last = header.ArrayShape(a, uint64(*memory.Length(a)))
 		}
 		h.marks.setShort(a, words)
 		if first == last {
@@ -150,17 +162,20 @@ func (k *marker) gather(batch []uint32) int {
 		}
 		reach := h.reach.at(uint64(a) / reachWords)
 		farthest := *reach
-		for ; header.IsWide() && first < last; first += 2 {
-			target := h.memory.LoadWide(first)
-			*k.stack.at(depth) = uint32(target)
-			depth += bit(target.IsRef())
-			farthest = max(farthest, distance(target, h.tenured.bottom)&-uint32(bit(target.IsRef())))
+		if header.IsWide() {
+			for ; first < last; first += 2 {
+				target := memory.LoadWide(first)
+				*k.stack.at(depth) = uint32(target)
+				depth += bit(target.IsRef())
+				farthest = max(farthest, distance(target, h.tenured.bottom)&-uint32(bit(target.IsRef())))
+			}
 		}
 		for ; first < last; first++ {
-			target := h.memory.Load(first)
+			target := memory.Load(first)
 			*k.stack.at(depth) = uint32(target)
-			depth += bit(target != 0)
-			farthest = max(farthest, distance(target, h.tenured.bottom)&-uint32(bit(target != 0)))
+			_, isRef := bits.Sub64(0, uint64(target), 0)
+			depth += isRef
+			farthest = max(farthest, distance(target, h.tenured.bottom)&-uint32(isRef))
 		}
 		*reach = farthest
 	}

@@ -101,6 +101,10 @@ func ForwardingTo(a Addr) Header { return Header(a)<<hashShift | forwarded }
 // Visited says whether this young collection has copied the object or pinned it.
 func (h Header) Visited() bool { return h&forwarded != 0 }
 
+// UnpinnedWords is SmallWords for an object that is not pinned. For one that is, it
+// is more than MaxSmallWords.
+func (h Header) UnpinnedWords() uint64 { return uint64(h & (MaxSmallWords | forwarded)) }
+
 // NarrowWords is SmallWords for an object that is neither Visited nor wide. For any
 // other it is more than MaxSmallWords.
 func (h Header) NarrowWords() uint64 { return uint64(h & (MaxSmallWords | forwarded | wide)) }

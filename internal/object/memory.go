@@ -115,11 +115,19 @@ func (h Header) SmallShape(a Addr) (words uint64, first, end Slot) {
 // IsArray says whether an object that is not small is an array.
 func (h Header) IsArray() bool { return h.form() < 2*tracedArray }
 
+// IsTracedArray says whether an array's elements are slots.
+func (h Header) IsTracedArray() bool { return h&(tracedArray<<refsShift) != 0 }
+
+// ArrayWords returns the size of an array of the given length.
+func (h Header) ArrayWords(length uint64) uint64 { return ArrayWords(h.elementBytes(length)) }
+
+func (h Header) elementBytes(length uint64) uint64 { return length << (h >> refsShift % tracedArray) }
+
 // ArrayShape is Shape for an array.
 func (h Header) ArrayShape(a Addr, length uint64) (words uint64, first, end Slot) {
-	bytes := length << (h >> refsShift % tracedArray)
+	bytes := h.elementBytes(length)
 	first = Slot(a*2+ElementsOffset/SlotSize) + Slot(h>>wideShift&1)
-	if end = first; h&(tracedArray<<refsShift) != 0 {
+	if end = first; h.IsTracedArray() {
 		end += Slot(bytes / SlotSize)
 	}
 	return ArrayWords(bytes), first, end
