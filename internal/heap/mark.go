@@ -126,8 +126,56 @@ func (k *marker) scanEasy(batch []uint32) (hard Addr, rest []uint32) {
 		if k.depth-1 >= narrowDepth {
 			return 0, nil
 		}
+		if k.follow(); k.depth-1 >= narrowDepth {
+			return 0, nil
+		}
 		k.depth--
 		batch = k.stack.slice(k.depth, k.depth+1)
+	}
+}
+
+// follow marks along a chain of small structs from the top of a shallow stack. A
+// chain waits on each link in turn, so the next stays in a register, and its bits are
+// set once. It stops where the graph widens, or at any other object.
+func (k *marker) follow() {
+	h, memory, depth := k.Heap, k.memory, k.depth-1
+	a := Addr(*k.stack.at(depth))
+	for {
+		header := *memory.Header(a)
+		if header.NarrowWords()-1 >= object.MaxSmallWords || depth >= narrowDepth {
+			h.marks.setIfClear(a)
+			*k.stack.at(depth) = uint32(a)
+			k.depth = depth + 1
+			return
+		}
+		words, first, last := header.SmallShape(a)
+		h.marks.setShort(a, words)
+		reach := h.reach.at(uint64(a) / reachWords)
+		for a = 0; first < last; first++ {
+			target := memory.Load(first)
+			if target == 0 {
+				continue
+			}
+			if far := distance(target, h.tenured.bottom); far > *reach {
+				*reach = far
+			}
+			if target == a || h.marks.isSet(target) {
+				continue
+			}
+			if a != 0 {
+				h.marks.setIfClear(a)
+				*k.stack.at(depth) = uint32(a)
+				depth++
+			}
+			a = target
+		}
+		if a == 0 {
+			if k.depth = depth; depth == 0 {
+				return
+			}
+			depth--
+			a = Addr(*k.stack.at(depth))
+		}
 	}
 }
 
