@@ -208,8 +208,7 @@ func (k *marker) gather(batch []uint32) int {
 		if first == last {
 			continue
 		}
-		reach := h.reach.at(uint64(a) / reachWords)
-		farthest := *reach
+		var farthest uint32
 		if header.IsWide() {
 			for ; first < last; first += 2 {
 				target := memory.LoadWide(first)
@@ -225,7 +224,9 @@ func (k *marker) gather(batch []uint32) int {
 			depth += isRef
 			farthest = max(farthest, distance(target, h.tenured.bottom)&-uint32(isRef))
 		}
-		*reach = farthest
+		if reach := h.reach.at(uint64(a) / reachWords); farthest > *reach {
+			*reach = farthest
+		}
 	}
 	k.depth = depth
 	return len(batch)
