@@ -51,14 +51,6 @@ func (b bitmap) countBefore(a Addr) uint32 {
 	return uint32(bits.OnesCount64(*b.at(blockOf(a)) & lowBits[a%blockWords]))
 }
 
-// bit turns a condition into a number, which the compiler does without a branch.
-func bit(condition bool) uint64 {
-	if condition {
-		return 1
-	}
-	return 0
-}
-
 // lowBits holds the masks of 0 to 63 bits. A load is cheaper than a variable shift.
 var lowBits = func() (masks [blockWords]uint64) {
 	for n := range masks {

@@ -248,12 +248,7 @@ func (c *compaction) adjust(a, before, limit Addr) Addr {
 				break
 			}
 			c.settle(a, words)
-			for header := *c.memory.Header(a); first < last; first += header.Stride() {
-				*c.slots.at(c.gathered) = first
-				if c.gathered += c.moves(c.memory.Target(header, first)); c.gathered >= gatherSlots {
-					c.redirect()
-				}
-			}
+			c.gatherAll(*c.memory.Header(a), first, last)
 			a = a.Plus(words)
 		}
 		if c.gathered >= gatherSlots {
@@ -261,6 +256,29 @@ func (c *compaction) adjust(a, before, limit Addr) Addr {
 		}
 	}
 	return a
+}
+
+// gatherAll gathers any number of an object's slots.
+func (c *compaction) gatherAll(header object.Header, first, last slot) {
+	memory, slots := c.memory, c.slots
+	for first < last {
+		n := c.gathered
+		if !header.IsWide() && first+sieveSlots <= last {
+			for refs := sieve(memory, first, anyAddress); refs != 0; refs &= refs - 1 {
+				in := first + slot(bits.TrailingZeros64(refs))
+				*slots.at(n) = in
+				n = c.countMoving(n, memory.Load(in))
+			}
+			first += sieveSlots
+		} else {
+			*slots.at(n) = first
+			n = c.countMoving(n, memory.Target(header, first))
+			first += header.Stride()
+		}
+		if c.gathered = n; n >= gatherSlots {
+			c.redirect()
+		}
+	}
 }
 
 // settle gives an object the header and the start that go with its new place.

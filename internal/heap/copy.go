@@ -1,8 +1,6 @@
 package heap
 
 import (
-	"math/bits"
-
 	"github.com/serialgc/serialgc/internal/card"
 	"github.com/serialgc/serialgc/internal/mem"
 	"github.com/serialgc/serialgc/internal/object"
@@ -159,11 +157,4 @@ func update[S shapes](s *scavenger, b *batch, n uint64) uint64 {
 			}
 		}
 	}
-}
-
-// countBelow adds 1 to n if x is below limit, in two instructions.
-func countBelow(n, x, limit uint64) uint64 {
-	_, borrow := bits.Sub64(x, limit, 0)
-	n, _ = bits.Add64(n, 0, borrow)
-	return n
 }

@@ -238,10 +238,8 @@ func (k *marker) gather(batch []uint32) int {
 func (k *marker) sift(start uint64) {
 	stack, marks, depth := k.stack, k.marks, start
 	for _, target := range stack.slice(start, k.depth) {
-		if target != 0 {
-			*stack.at(depth) = target
-			depth += marks.setIfClear(Addr(target))
-		}
+		*stack.at(depth) = target
+		depth += marks.setIfClear(Addr(target))
 	}
 	k.depth = depth
 }
@@ -272,16 +270,20 @@ func (k *marker) scanHard(a Addr) {
 // look at how far they reach, so compaction will adjust the object in any case.
 func (k *marker) push(a Addr, first, last slot) {
 	*k.reach.at(uint64(a) / reachWords) = math.MaxUint32
-	start := k.depth
-	if header := *k.memory.Header(a); header.IsWide() {
-		for ; first < last; first += 2 {
-			*k.stack.at(k.depth) = uint32(k.memory.Target(header, first))
-			k.depth++
+	memory, stack, start := k.memory, k.stack, k.depth
+	depth, header := start, *memory.Header(a)
+	for ; !header.IsWide() && first+sieveSlots <= last; first += sieveSlots {
+		for refs := sieve(memory, first, anyAddress); refs != 0; refs &= refs - 1 {
+			*stack.at(depth) = uint32(memory.Load(first + slot(bits.TrailingZeros64(refs))))
+			depth++
 		}
-	} else {
-		k.depth += uint64(last - first)
-		copy(k.stack.slice(start, k.depth), k.memory.Slots(first, last))
 	}
+	for ; first < last; first += header.Stride() {
+		target := memory.Target(header, first)
+		*stack.at(depth) = uint32(target)
+		depth += bit(target != 0)
+	}
+	k.depth = depth
 	k.sift(start)
 }
 

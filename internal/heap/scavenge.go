@@ -43,8 +43,6 @@ const (
 	// as much as twenty that were prefetched in vain.
 	lineWords = 8
 	copyAhead = lineWords - 1
-	// sieveSlots is how many slots of an array are tested before any is pushed.
-	sieveSlots = 64
 	// runsAhead is the number of runs of dirty cards that are prefetched together.
 	runsAhead = 8
 )
@@ -166,7 +164,7 @@ func (s *scavenger) scanPiece(a, start, end Addr) Addr {
 			depth += bit(target-1 < young) & bit(target-to >= toWords)
 		}
 		if first+sieveSlots <= last {
-			first, depth = s.sieve(first, last, depth)
+			first, depth = s.pushYoung(first, last, depth)
 		}
 		for ; first < last; first++ {
 			target := memory.Load(first)
@@ -182,34 +180,17 @@ func (s *scavenger) scanPiece(a, start, end Addr) Addr {
 	return a
 }
 
-// sieve is scanPiece for a long run of narrow slots, of which few may be young. It
-// spends four instructions on each of the others. It returns the first slot of the
-// short rest, and the stack's depth.
-func (s *scavenger) sieve(first, last slot, depth uint64) (slot, uint64) {
-	memory, lastYoung := s.memory, s.lastYoung
+// pushYoung is scanPiece for a long run of narrow slots. It returns the first slot of
+// the short rest, and the stack's depth.
+func (s *scavenger) pushYoung(first, last slot, depth uint64) (slot, uint64) {
 	for ; first+sieveSlots <= last; first += sieveSlots {
-		slots := (*[sieveSlots]uint32)(memory.Slots(first, first+sieveSlots))
-		var young uint64
-		for i := sieveSlots - 8; i >= 0; i -= 8 {
-			eight := (*[8]uint32)(slots[i:])
-			high := shiftIn(shiftIn(shiftIn(shiftIn(0, eight[7], lastYoung), eight[6], lastYoung), eight[5], lastYoung), eight[4], lastYoung)
-			low := shiftIn(shiftIn(shiftIn(shiftIn(0, eight[3], lastYoung), eight[2], lastYoung), eight[1], lastYoung), eight[0], lastYoung)
-			young = young<<8 | high<<4 | low
-		}
-		for ; young != 0; young &= young - 1 {
+		for young := sieve(s.memory, first, s.lastYoung); young != 0; young &= young - 1 {
 			in := first + slot(bits.TrailingZeros64(young))
 			*s.stack.at(depth) = in
-			depth += bit(memory.Load(in)-s.to.bottom >= s.to.end-s.to.bottom)
+			depth += bit(s.memory.Load(in)-s.to.bottom >= s.to.end-s.to.bottom)
 		}
 	}
 	return first, depth
-}
-
-// shiftIn appends to a mask the bit that says whether target is young.
-func shiftIn(mask uint64, target uint32, lastYoung uint64) uint64 {
-	_, borrow := bits.Sub64(uint64(target-1), lastYoung, 0)
-	mask, _ = bits.Add64(mask, mask, borrow)
-	return mask
 }
 
 // finish works until nothing is left to scan. Each scan starts on an empty
