@@ -1,9 +1,11 @@
 package heap
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/serialgc/serialgc/internal/card"
+	"github.com/serialgc/serialgc/internal/mem"
 	"github.com/serialgc/serialgc/internal/object"
 )
 
@@ -207,6 +209,7 @@ func (c *compaction) slide(m move) Addr {
 	dest, adjusted := m.dest, m.dest
 	for start := m.start; start < m.end; {
 		end := min(start-start%blockWords+slideWords, m.end)
+		c.prefetchLive(end, min(end+slideWords, m.end))
 		dest = c.pack(dest, start, end)
 		// The last objects may be incomplete, down to an array's length.
 		adjusted = c.adjust(adjusted, dest-card.Words, dest)
@@ -214,6 +217,26 @@ func (c *compaction) slide(m move) Addr {
 	}
 	c.adjust(adjusted, dest, dest)
 	return dest
+}
+
+// prefetchLive fetches the live parts of the next stretch to move. The processor
+// does that by itself for a solid run, but not for one with gaps.
+func (c *compaction) prefetchLive(start, end Addr) {
+	const pair = 2 * lineWords
+	if start == end || *c.marks.at(blockOf(start)) == math.MaxUint64 {
+		return
+	}
+	var pairs [slideWords / pair]uint32
+	var n uint64
+	for block := blockOf(start); block < blockOf(end); block++ {
+		marks, a := *c.marks.at(block), uint32(block*blockWords)
+		for range blockWords / pair {
+			pairs[n%uint64(len(pairs))] = a
+			n += bit(uint16(marks) != 0)
+			marks, a = marks>>pair, a+pair
+		}
+	}
+	mem.Prefetch(c.memory.Base, pairs[:n], lineWords)
 }
 
 // pack copies the marked words from start to end to dest, and returns their end.
