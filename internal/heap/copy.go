@@ -10,7 +10,7 @@ import (
 // is bound by the count of instructions, so the commonest shape of object has a loop
 // of its own. Where shapes are mixed, sorting them costs more than that saves.
 
-// A shapes selects a loop. The compiler makes a copy of a generic function for each
+// shapes selects a loop. The compiler makes a copy of a generic function for each
 // of these types, in which the length is a constant.
 type shapes interface{ narrowStructs | allSmall }
 

@@ -112,8 +112,20 @@ var mutations = []mutation{
 		name: "no rescan of pinned objects", test: "TestYoungCollectionSurvivesStackOverflow",
 		file: "internal/heap/scavenge.go", old: "s.unscannedPinned = true", new: "",
 	},
+	{
+		name: "the sieve finds no young slot", test: "TestOldArrayKeepsYoungObjectsAlive",
+		file: "internal/heap/scavenge.go", old: "first, depth = s.pushYoung(first, last, depth)", new: "first += sieveSlots",
+	},
+	{
+		name: "an array's middle is not copied", test: "TestObjectsOfEverySmallSizeAreCopiedWhole",
+		file: "internal/heap/copy.go", old: "*to.At(third) = *from.At(third)", new: "",
+	},
 
 	// The full collection.
+	{
+		name: "a chain's side branch is dropped", test: "TestHeapBehavesAsAGraphOfGoObjects",
+		file: "internal/heap/mark.go", old: "*k.stack.at(depth) = uint32(a)\n\t\t\t\tdepth++", new: "",
+	},
 	{
 		name: "no rescan after the mark stack overflows", test: "TestFullCollectionSurvivesStackOverflow",
 		file: "internal/heap/mark.go", old: "k.note(a)", new: "",
