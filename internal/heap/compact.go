@@ -322,26 +322,27 @@ func (c *compaction) gather(a, before, limit Addr) Addr {
 	if a < c.tenured.bottom {
 		return a
 	}
+objects:
 	for before = min(before, limit-card.Words, a+gatherWords); a < before; {
 		header := *memory.Header(a)
 		_, first, last := header.SmallShape(a)
 		words := header.UnpinnedWords()
-		if words-1 >= object.MaxSmallWords {
-			if header.IsUnvisitedArray() {
-				if words = header.ArrayWords(uint64(*memory.Length(a))); words > card.Words {
-					break
-				}
-				if !header.IsTracedArray() {
-					starts.Append(a)
-					a = a.Plus(words)
-					continue
-				}
-				_, first, last = header.ArrayShape(a, uint64(*memory.Length(a)))
-			} else if words == 0 && header.IsWeak() {
-				words, first, last = header.WeakShape(a)
-			} else {
-				break
+		switch {
+		case words-1 < object.MaxSmallWords:
+		case header.IsUnvisitedArray():
+			if words = header.ArrayWords(uint64(*memory.Length(a))); words > card.Words {
+				break objects
 			}
+			if !header.IsTracedArray() {
+				starts.Append(a)
+				a = a.Plus(words)
+				continue
+			}
+			_, first, last = header.ArrayShape(a, uint64(*memory.Length(a)))
+		case words == 0 && header.IsWeak():
+			words, first, last = header.WeakShape(a)
+		default:
+			break objects
 		}
 		starts.Append(a)
 		if a = a.Plus(words); header.IsWide() {

@@ -75,13 +75,14 @@ func update[S shapes](s *scavenger, b *batch, n uint64) uint64 {
 	s.left = 0
 	for i := uint64(0); ; {
 		var in slot
-		if i < n {
+		switch {
+		case i < n:
 			in = b[i%batchSize]
 			i++
-		} else if depth-1 < narrowDepth && s.left < batchSize {
+		case depth-1 < narrowDepth && s.left < batchSize:
 			depth--
 			in = *s.stack.at(depth)
-		} else {
+		default:
 			s.depth = depth
 			return s.left
 		}

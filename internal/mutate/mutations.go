@@ -123,7 +123,7 @@ var mutations = []mutation{
 
 	// The full collection.
 	{
-		name: "a chain's side branch is dropped", test: "TestHeapBehavesAsAGraphOfGoObjects",
+		name: "a chain's side branch is dropped", test: "TestHeapMirrorsAGraphOfGoObjects",
 		file: "internal/heap/mark.go", old: "*k.stack.at(depth) = uint32(a)\n\t\t\t\tdepth++", new: "",
 	},
 	{
