@@ -85,10 +85,12 @@ func (t ListType[E]) Append(m *serialgc.Mutator, l serialgc.Ref[List[E]], e E) {
 	})
 }
 
-func (t ListType[E]) appendSlow(m *serialgc.Mutator, l serialgc.Ref[List[E]], e E) {
+// appendSlow appends to a full list, and returns l afresh.
+func (t ListType[E]) appendSlow(m *serialgc.Mutator, l serialgc.Ref[List[E]], e E) serialgc.Ref[List[E]] {
 	held := t.layout.element.Hold(m, e)
 	l = t.grow(m, l, t.Len(m, l)+1)
 	t.vector.Push(m, l, held.Pop(m))
+	return l
 }
 
 // AppendIn is Append for the list in a root. It may collect.
@@ -103,12 +105,15 @@ func (t ListType[E]) Insert(m *serialgc.Mutator, l serialgc.Ref[List[E]], i int,
 	if uint(i) > uint(n) {
 		panic(rangeError{"index", i, n})
 	}
-	list := serialgc.Keep(m, l)
-	t.Append(m, l, e)
-	elements := d.elements.Get(m, list.Pop(m))
+	// Append's safepoint could cancel the call with e still at the end.
+	if !t.vector.Push(m, l, e) {
+		l = t.appendSlow(m, l, e)
+	}
+	elements := d.elements.Get(m, l)
 	e = d.array.Get(m, elements, n)
 	d.array.Copy(m, elements, i+1, elements, i, n-i)
 	d.array.Set(m, elements, i, e)
+	m.Safepoint()
 }
 
 // InsertIn is Insert for the list in a root. It may collect.

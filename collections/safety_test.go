@@ -1,6 +1,8 @@
 package collections
 
 import (
+	"context"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -79,6 +81,33 @@ func TestStaleElementChangesNothing(t *testing.T) {
 		slices.Sort(values)
 		if elements := contents(m, textCodec, list); !slices.Equal(elements, want) || !slices.Equal(values, want) {
 			t.Errorf("the list has %v and the map %v, want %v", elements, values, want)
+		}
+	})
+}
+
+func TestCancellationNeverLeavesAnInsertHalfDone(t *testing.T) {
+	inHeap(t, func(m *serialgc.Mutator, heap *serialgc.Heap) {
+		// A list of firstListCapacity elements must grow first.
+		for _, length := range []int{1, firstListCapacity} {
+			list, before := serialgc.Keep(m, numberList.New(m)), slices.Repeat([]int{1}, length)
+			for range length {
+				numberList.AppendIn(m, list, 1)
+			}
+			shared := serialgc.Persist(m, list.Get(m))
+			var err error
+			m.Blocking(func() {
+				ctx, cancel := context.WithCancel(t.Context())
+				defer cancel()
+				err = heap.DoContext(ctx, func(m *serialgc.Mutator) error {
+					cancel()
+					numberList.Insert(m, shared.Get(m), 0, 2)
+					return nil
+				})
+			})
+			got, after := contents(m, numberCodec[int64](), list), append([]int{2}, before...)
+			if !errors.Is(err, context.Canceled) || !slices.Equal(got, before) && !slices.Equal(got, after) {
+				t.Errorf("got %v and the error %v, want %v or %v, and cancellation", got, err, before, after)
+			}
 		}
 	})
 }
