@@ -7,8 +7,8 @@ import (
 )
 
 // Load is Get as an atomic operation, for a field that goroutines share without a
-// lock. What was stored in an object before a reference to it was given to Store,
-// Swap or CompareAndSwap is visible to whoever loads that reference.
+// lock. What was stored in an object before a reference to it was given to Store
+// or CompareAndSwap is visible to whoever loads that reference.
 func (f RefField[O, T]) Load(m *Mutator, o Ref[O]) Ref[T] {
 	a := atomic.LoadUint32((*uint32)(m.at(o.r, f.offset)))
 	m.showSynchronisation()
@@ -16,13 +16,9 @@ func (f RefField[O, T]) Load(m *Mutator, o Ref[O]) Ref[T] {
 }
 
 // Store is Set as an atomic operation.
-func (f RefField[O, T]) Store(m *Mutator, o Ref[O], v Ref[T]) { f.Swap(m, o, v) }
-
-// Swap atomically changes the field, and returns what it held.
-func (f RefField[O, T]) Swap(m *Mutator, o Ref[O], v Ref[T]) Ref[T] {
-	a := atomic.SwapUint32(m.beforeAtomicStore(o.r, f.offset, v.r), uint32(v.r.addr))
+func (f RefField[O, T]) Store(m *Mutator, o Ref[O], v Ref[T]) {
+	atomic.StoreUint32(m.beforeAtomicStore(o.r, f.offset, v.r), uint32(v.r.addr))
 	m.showSynchronisation()
-	return Ref[T]{r: ref{heap.Addr(a), m.core.Stamp}}
 }
 
 // CompareAndSwap atomically changes the field to v if it holds old, and says

@@ -9,9 +9,6 @@ import (
 	"github.com/serialgc/serialgc/internal/object"
 )
 
-// MaxTypes is the number of types that a program can define with Define and its like.
-const MaxTypes = object.MaxTypes
-
 // Define derives the layout of the objects that T describes, and returns their
 // descriptor. T is a struct that embeds [Type] and otherwise has only [Field]s,
 // [RefField]s, [ValueField]s and Go arrays of them, all owned by T:
@@ -25,7 +22,8 @@ const MaxTypes = object.MaxTypes
 //	var node = serialgc.Define[Node]()
 //
 // A descriptor works with every heap, and calling Define again gives the same.
-// For any other T, Define panics with an error matching [ErrLayout].
+// For any other T, Define panics with an error matching [ErrLayout]. So it does past
+// the 16,382 types that a program can define with Define and its like.
 func Define[T interface{ describes(*T) }]() T {
 	return once(func() (descriptor T) {
 		l := layout{owner: reflect.TypeFor[T]()}

@@ -184,11 +184,9 @@ type mapType[T any] interface {
 	Clear(*mutator, serialgc.Ref[T])
 	All(*mutator, serialgc.Root[T]) iter.Seq2[anyRef, anyRef]
 	Get(*mutator, serialgc.Ref[T], anyRef) (anyRef, bool)
-	GetIn(*mutator, serialgc.Root[T], anyRef) (anyRef, bool)
 	Put(*mutator, serialgc.Ref[T], anyRef, anyRef)
 	PutIn(*mutator, serialgc.Root[T], anyRef, anyRef)
 	Delete(*mutator, serialgc.Ref[T], anyRef) bool
-	DeleteIn(*mutator, serialgc.Root[T], anyRef) bool
 }
 
 // A mapper is a kind of map. The model tells its keys apart by identity hash, and
@@ -213,7 +211,7 @@ func (k *mapKind[T]) isWeak() bool { return k.weak }
 func (k *mapKind[T]) entriesByHash(t tester, m *mutator, r anyRef) map[uint32]foundEntry {
 	root, found := serialgc.Keep(m, k.typ.Cast(m, r)), map[uint32]foundEntry{}
 	for key, value := range k.typ.All(m, root) {
-		got, ok := k.typ.GetIn(m, root, key)
+		got, ok := k.typ.Get(m, root.Get(m), key)
 		equal(t, "a key of the loop leads to its value", ok && serialgc.Same(m, got, value), true)
 		found[key.Hash(m)] = foundEntry{key, value, true}
 	}
@@ -259,13 +257,13 @@ func (k *mapKind[T]) changeOnce(w *model, root serialgc.Root[T], o *twin) {
 	} else if slices.ContainsFunc(o.entries, func(e *twinEntry) bool { return e.key.hash == keyTwin.hash }) {
 		return
 	}
-	switch change := oneOf(w, "on the map", "Put", "PutIn", "Put", "PutIn", "Delete", "DeleteIn"); change {
+	switch change := oneOf(w, "on the map", "Put", "PutIn", "Put", "PutIn", "Delete", "Delete"); change {
 	case "Put":
 		k.typ.Put(m, r, key, value)
 	case "PutIn":
 		k.typ.PutIn(m, root, key, value)
 	default:
-		equal(w.t, change, change == "Delete" && k.typ.Delete(m, r, key) || change == "DeleteIn" && k.typ.DeleteIn(m, root, key), present)
+		equal(w.t, change, k.typ.Delete(m, r, key), present)
 		if present {
 			o.entries = slices.Delete(o.entries, i, i+1)
 		}

@@ -95,7 +95,10 @@ func (w *model) shareAtomically() {
 	}
 	countDown(w.t, m, node.Next.Load(m, c.latest.Get(m)))
 	if w.choose("take the pile", 4) == 3 {
-		taken := node.Next.Swap(m, c.pile.Get(m), nodeRef{})
+		taken := node.Next.Load(m, c.pile.Get(m))
+		for !node.Next.CompareAndSwap(m, c.pile.Get(m), taken, nodeRef{}) {
+			taken = node.Next.Load(m, c.pile.Get(m))
+		}
 		c.piled.Add(-countDown(w.t, m, taken))
 		node.Next.Store(m, c.latest.Get(m), taken)
 	}

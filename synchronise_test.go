@@ -63,7 +63,6 @@ func TestAtomicStoresRunTheWriteBarrierAndRefuseStaleReferences(t *testing.T) {
 		old := serialgc.Keep(m, node.New(m))
 		for _, store := range []func(nodeRef){
 			func(n nodeRef) { node.Next.Store(m, old.Get(m), n) },
-			func(n nodeRef) { equal(t, "held nil", node.Next.Swap(m, old.Get(m), n).IsNil(), true) },
 			func(n nodeRef) { equal(t, "swapped", node.Next.CompareAndSwap(m, old.Get(m), nodeRef{}, n), true) },
 		} {
 			m.CollectFull()
@@ -73,7 +72,8 @@ func TestAtomicStoresRunTheWriteBarrierAndRefuseStaleReferences(t *testing.T) {
 			wantPanic(t, func() { store(n) }, "stale")
 			wantPanic(t, func() { node.Next.CompareAndSwap(m, old.Get(m), n, nodeRef{}) }, "stale")
 			equal(t, "swapped", node.Next.CompareAndSwap(m, old.Get(m), nodeRef{}, nodeRef{}), false)
-			equal(t, "value", node.Value.Get(m, node.Next.Swap(m, old.Get(m), nodeRef{})), 7)
+			equal(t, "value", node.Value.Get(m, node.Next.Load(m, old.Get(m))), 7)
+			node.Next.Store(m, old.Get(m), nodeRef{})
 		}
 	})
 }

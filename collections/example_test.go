@@ -91,7 +91,8 @@ func ExampleWeakMapType() {
 			fmt.Println(serialgc.Strings.Get(m, key), n)
 		}
 		// An equal string is another object.
-		fmt.Println(visits.GetIn(m, table, serialgc.Strings.New(m, "kept")))
+		other := serialgc.Strings.New(m, "kept")
+		fmt.Println(visits.Get(m, table.Get(m), other))
 		return nil
 	})
 	// Output:

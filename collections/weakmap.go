@@ -80,11 +80,6 @@ func (t WeakMapType[K, V]) Get(m *serialgc.Mutator, r serialgc.Ref[WeakMap[K, V]
 	return value, false
 }
 
-// GetIn is Get for the map in a root.
-func (t WeakMapType[K, V]) GetIn(m *serialgc.Mutator, r serialgc.Root[WeakMap[K, V]], key serialgc.Ref[K]) (value V, ok bool) {
-	return t.Get(m, r.Get(m), key)
-}
-
 // Put makes value the value of key. It panics if key is nil. It may collect.
 func (t WeakMapType[K, V]) Put(m *serialgc.Mutator, r serialgc.Ref[WeakMap[K, V]], key serialgc.Ref[K], value V) {
 	d := defined(t.layout)
@@ -111,11 +106,6 @@ func (t WeakMapType[K, V]) Delete(m *serialgc.Mutator, r serialgc.Ref[WeakMap[K,
 		p.remove(m)
 	}
 	return found
-}
-
-// DeleteIn is Delete for the map in a root.
-func (t WeakMapType[K, V]) DeleteIn(m *serialgc.Mutator, r serialgc.Root[WeakMap[K, V]], key serialgc.Ref[K]) bool {
-	return t.Delete(m, r.Get(m), key)
 }
 
 // Clear drops every entry.

@@ -36,7 +36,7 @@ func mirrorWeakMap(t *testing.T, m *serialgc.Mutator, n int, collide bool) {
 		litter(m)
 		i := random.IntN(n)
 		want, has := model[i]
-		if got, ok := weakValues.GetIn(m, r, key(i)); ok != has || ok && valueCodec.decode(m, got) != want {
+		if got, ok := weakValues.Get(m, r.Get(m), key(i)); ok != has || ok && valueCodec.decode(m, got) != want {
 			t.Fatalf("Get(%d) gave %v, %v; want %d, %v", i, got, ok, want, has)
 		}
 		switch op := random.IntN(1000); {
@@ -45,7 +45,7 @@ func mirrorWeakMap(t *testing.T, m *serialgc.Mutator, n int, collide bool) {
 			weakValues.PutIn(m, r, key(i), value)
 			model[i] = step
 		case op < 700:
-			if got := weakValues.DeleteIn(m, r, key(i)); got != has {
+			if got := weakValues.Delete(m, r.Get(m), key(i)); got != has {
 				t.Fatalf("Delete(%d) gave %v", i, got)
 			}
 			delete(model, i)
@@ -62,7 +62,7 @@ func mirrorWeakMap(t *testing.T, m *serialgc.Mutator, n int, collide bool) {
 				got[textCodec.decode(m, k)] = valueCodec.decode(m, v)
 				turns++
 				if i := textCodec.decode(m, k); turns%2 == 0 { // a key put again is not yielded again
-					weakValues.DeleteIn(m, r, k)
+					weakValues.Delete(m, r.Get(m), k)
 					value := valueCodec.encode(m, model[i])
 					weakValues.PutIn(m, r, key(i), value)
 				}
@@ -116,7 +116,7 @@ func TestFullWeakMapIsUnchangedAndShrinksOnceItsKeysDie(t *testing.T) {
 		for range n {
 			key := serialgc.Keep(m, textCodec.encode(m, 0))
 			weakValues.PutIn(m, r, key.Get(m), serialgc.Value{})
-			weakValues.DeleteIn(m, r, key.Pop(m))
+			weakValues.Delete(m, r.Get(m), key.Pop(m))
 		}
 		if got := weakValues.layout.capacity(m, r.Get(m)); got != firstMapCapacity {
 			t.Errorf("an empty map still has %d chains", got)
@@ -130,7 +130,7 @@ func TestNilIsNeverAWeakKey(t *testing.T) {
 		weakValues.layout.salt.SetIn(m, r, 0) // so nil meets the cleared entry
 		weakValues.PutIn(m, r, textCodec.encode(m, 1), serialgc.Value{})
 		m.CollectFull()
-		if _, ok := weakValues.GetIn(m, r, text{}); ok || weakValues.DeleteIn(m, r, text{}) {
+		if _, ok := weakValues.Get(m, r.Get(m), text{}); ok || weakValues.Delete(m, r.Get(m), text{}) {
 			t.Error("found an entry for nil")
 		}
 		requirePanic(t, "nil cannot be a key", func() { weakValues.PutIn(m, r, text{}, serialgc.Value{}) })
