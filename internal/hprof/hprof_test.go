@@ -1,4 +1,4 @@
-package serialgc
+package hprof
 
 import (
 	"encoding/binary"
@@ -8,12 +8,14 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/serialgc/serialgc/internal/object"
 )
 
 func TestArrayTooLongForARecordIsCutToFit(t *testing.T) {
-	for element, want := range map[javaType]uint64{javaByte: MaxLength, javaInt: 1<<30 - 5, javaLong: 1<<29 - 3, javaObject: 1<<29 - 4} {
-		w := newHprofWriter(io.Discard)
-		kept := w.array(8, element, &javaClass{}, MaxLength)
+	for element, want := range map[javaType]uint64{javaByte: object.MaxLength, javaInt: 1<<30 - 5, javaLong: 1<<29 - 3, javaObject: 1<<29 - 4} {
+		w := newWriter(io.Discard)
+		kept := w.array(8, element, &javaClass{}, object.MaxLength)
 		begun := uint64(len(w.buffer) - w.lengthAt - 4)
 		if declared := uint64(binary.BigEndian.Uint32(w.buffer[w.lengthAt:])); kept != want || declared != begun+kept*element.size() {
 			t.Errorf("type %d: %d elements in a record of %d bytes, want %d elements", element, kept, declared, want)
@@ -23,7 +25,7 @@ func TestArrayTooLongForARecordIsCutToFit(t *testing.T) {
 
 func TestFailedDumpLeavesNoFile(t *testing.T) {
 	path, full := filepath.Join(t.TempDir(), "heap.hprof"), errors.New("disk full")
-	err := writeNewFile(path, func(w io.Writer) error {
+	err := CreateFile(path, func(w io.Writer) error {
 		_, err := io.WriteString(w, "part")
 		return errors.Join(err, full)
 	})

@@ -1,4 +1,4 @@
-package serialgc
+package hprof
 
 import (
 	"math/bits"
@@ -11,17 +11,18 @@ import (
 // firstClassID lies above the ID of every object, which is its offset in bytes.
 const firstClassID = 1 << 36
 
-// dumpClasses are the Java classes that stand for a heap's types.
-type dumpClasses struct {
+// classes are the Java classes that stand for a heap's types.
+type classes struct {
+	Conventions
 	all    []*javaClass
 	ofType map[*object.Type]*javaClass
 
 	object, text, weak, soft, phantom *javaClass
 }
 
-// newDumpClasses begins with the classes that viewers look up by name.
-func newDumpClasses() *dumpClasses {
-	c := &dumpClasses{ofType: map[*object.Type]*javaClass{}}
+// newClasses begins with the classes that viewers look up by name.
+func newClasses(conventions Conventions) *classes {
+	c := &classes{Conventions: conventions, ofType: map[*object.Type]*javaClass{}}
 	c.object = c.add("java/lang/Object", nil)
 	c.add("java/lang/Class", c.object)
 	c.add("java/lang/ClassLoader", c.object)
@@ -47,28 +48,28 @@ func newDumpClasses() *dumpClasses {
 	return c
 }
 
-func (c *dumpClasses) add(name string, super *javaClass, fields ...javaField) *javaClass {
+func (c *classes) add(name string, super *javaClass, fields ...javaField) *javaClass {
 	class := &javaClass{id: firstClassID + uint64(len(c.all))*object.WordSize, name: name, super: super, fields: fields}
 	c.all = append(c.all, class)
 	return class
 }
 
 // include gives t a class, unless it has one or is an array of scalars.
-func (c *dumpClasses) include(t *object.Type) {
+func (c *classes) include(t *object.Type) {
 	switch {
 	case c.ofType[t] != nil:
-	case t.Header == stringType.header:
+	case t.Header == c.String:
 		c.ofType[t] = c.text
 	case !isArrayType(t):
-		c.ofType[t] = c.add(javaName(t.Name), c.superOf(t), javaFields(t)...)
+		c.ofType[t] = c.add(c.javaName(t.Name), c.superOf(t), c.javaFields(t)...)
 	case t.Members[0].IsRef:
-		c.ofType[t] = c.add("[L"+javaName(strings.TrimPrefix(t.Name, "[]"))+";", c.object)
+		c.ofType[t] = c.add("[L"+c.javaName(strings.TrimPrefix(t.Name, "[]"))+";", c.object)
 	}
 }
 
 func isArrayType(t *object.Type) bool { return t.Header.SmallWords() == 0 && t.Header.IsArray() }
 
-func (c *dumpClasses) superOf(t *object.Type) *javaClass {
+func (c *classes) superOf(t *object.Type) *javaClass {
 	switch {
 	case !t.Header.IsWeak():
 		return c.object
@@ -88,11 +89,11 @@ func ownMembers(t *object.Type) []object.Member {
 	return t.Members
 }
 
-func javaFields(t *object.Type) (fields []javaField) {
+func (c *classes) javaFields(t *object.Type) (fields []javaField) {
 	for _, member := range ownMembers(t) {
-		fields = append(fields, javaField{printable(member.Name), javaTypeOf(member)})
+		fields = append(fields, javaField{c.Printable(member.Name), javaTypeOf(member)})
 		if member.Field == object.ValueField {
-			fields = append(fields, javaField{printable(member.Name) + "$number", javaDouble})
+			fields = append(fields, javaField{c.Printable(member.Name) + "$number", javaDouble})
 		}
 	}
 	return fields
@@ -115,9 +116,9 @@ func javaTypeOf(member object.Member) javaType {
 var angleBrackets = strings.NewReplacer("[", "<", "]", ">")
 
 // javaName keeps a type from being taken for an array or for one of Java's own classes.
-func javaName(name string) string {
+func (c *classes) javaName(name string) string {
 	if strings.HasPrefix(name, "java.") || strings.HasPrefix(name, "java/") {
 		name = "_" + name
 	}
-	return angleBrackets.Replace(printable(name))
+	return angleBrackets.Replace(c.Printable(name))
 }

@@ -1,4 +1,4 @@
-package serialgc
+package hprof
 
 import (
 	"encoding/binary"
@@ -69,8 +69,8 @@ func (t javaType) size() uint64 {
 	return 1 << (t % 4)
 }
 
-// An hprofWriter frames records and entries. After an error it writes nothing more.
-type hprofWriter struct {
+// A writer frames records and entries. After an error it writes nothing more.
+type writer struct {
 	out    io.Writer
 	err    error
 	buffer []byte
@@ -79,8 +79,8 @@ type hprofWriter struct {
 	names    map[string]uint64
 }
 
-func newHprofWriter(out io.Writer) *hprofWriter {
-	w := &hprofWriter{out: out, buffer: []byte("JAVA PROFILE 1.0.2\x00"), names: map[string]uint64{}}
+func newWriter(out io.Writer) *writer {
+	w := &writer{out: out, buffer: []byte("JAVA PROFILE 1.0.2\x00"), names: map[string]uint64{}}
 	w.put(4, idSize)
 	w.put(8, uint64(time.Now().UnixMilli()))
 	w.record(stackTraceRecord, 3*4)
@@ -89,7 +89,7 @@ func newHprofWriter(out io.Writer) *hprofWriter {
 }
 
 // put writes each number in the given count of bytes.
-func (w *hprofWriter) put(size uint64, numbers ...uint64) {
+func (w *writer) put(size uint64, numbers ...uint64) {
 	if len(w.buffer) >= segmentSize {
 		w.flush()
 	}
@@ -98,7 +98,7 @@ func (w *hprofWriter) put(size uint64, numbers ...uint64) {
 	}
 }
 
-func (w *hprofWriter) flush() {
+func (w *writer) flush() {
 	if w.err == nil {
 		_, w.err = w.out.Write(w.buffer)
 	}
@@ -106,14 +106,14 @@ func (w *hprofWriter) flush() {
 }
 
 // record begins a record whose body will take size bytes.
-func (w *hprofWriter) record(tag recordTag, size uint64) {
+func (w *writer) record(tag recordTag, size uint64) {
 	w.put(1, uint64(tag))
 	w.put(4, 0, size)
 	w.lengthAt = 0
 }
 
 // entry begins an entry that will take size bytes after its tag.
-func (w *hprofWriter) entry(tag entryTag, size uint64) {
+func (w *writer) entry(tag entryTag, size uint64) {
 	length := func() uint64 { return uint64(binary.BigEndian.Uint32(w.buffer[w.lengthAt:])) }
 	if w.lengthAt == 0 || length()+1+size > segmentSize {
 		w.record(segmentRecord, 0)
@@ -125,14 +125,14 @@ func (w *hprofWriter) entry(tag entryTag, size uint64) {
 
 // objectEntry is entry for a class, an instance or an array, with size bytes after
 // the ID and the stack trace that they all begin with.
-func (w *hprofWriter) objectEntry(tag entryTag, id, size uint64) {
+func (w *writer) objectEntry(tag entryTag, id, size uint64) {
 	w.entry(tag, idSize+4+size)
 	w.put(idSize, id)
 	w.put(4, emptyTrace)
 }
 
 // name returns the ID of a name, and writes a record for it if it is new.
-func (w *hprofWriter) name(text string) uint64 {
+func (w *writer) name(text string) uint64 {
 	if w.names[text] == 0 {
 		w.names[text] = uint64(len(w.names)) + 1
 		w.record(nameRecord, idSize+uint64(len(text)))
@@ -142,7 +142,7 @@ func (w *hprofWriter) name(text string) uint64 {
 	return w.names[text]
 }
 
-func (w *hprofWriter) finish() error {
+func (w *writer) finish() error {
 	w.record(endRecord, 0)
 	w.flush()
 	return w.err
@@ -180,7 +180,7 @@ func (c *javaClass) valuesSize() (size uint64) {
 
 // putClasses writes the classes and all their names. Readers want the names before the
 // first segment, and the classes before their instances.
-func (w *hprofWriter) putClasses(classes []*javaClass) {
+func (w *writer) putClasses(classes []*javaClass) {
 	for i, c := range classes {
 		for _, f := range c.fields {
 			w.name(f.name)
@@ -202,7 +202,7 @@ func (w *hprofWriter) putClasses(classes []*javaClass) {
 	}
 }
 
-func (w *hprofWriter) class(c *javaClass) {
+func (w *writer) class(c *javaClass) {
 	if len(c.fields) > maxFields {
 		w.err = fmt.Errorf("serialgc: %s has %d fields in a dump, and HPROF allows %d; keep them in an array", c.name, len(c.fields), maxFields)
 	}
@@ -228,13 +228,13 @@ func (w *hprofWriter) class(c *javaClass) {
 	}
 }
 
-func (w *hprofWriter) field(f javaField) {
+func (w *writer) field(f javaField) {
 	w.put(idSize, w.names[f.name])
 	w.put(1, uint64(f.kind))
 }
 
 // instance begins an instance. Its class's values follow, and then its superclass's.
-func (w *hprofWriter) instance(id uint64, c *javaClass) {
+func (w *writer) instance(id uint64, c *javaClass) {
 	size := c.valuesSize()
 	w.objectEntry(instanceEntry, id, idSize+4+size)
 	w.put(idSize, c.id)
@@ -243,7 +243,7 @@ func (w *hprofWriter) instance(id uint64, c *javaClass) {
 
 // array begins an array, and returns how many elements must follow: all of them, or
 // as many as a record holds. Only an array of objects needs its class.
-func (w *hprofWriter) array(id uint64, element javaType, class *javaClass, length uint64) uint64 {
+func (w *writer) array(id uint64, element javaType, class *javaClass, length uint64) uint64 {
 	tag, typeSize, typeCode := scalarArrayEntry, uint64(1), uint64(element)
 	if element == javaObject {
 		tag, typeSize, typeCode = objectArrayEntry, idSize, class.id
