@@ -4,8 +4,6 @@ import (
 	"math"
 	"unsafe"
 
-	"github.com/serialgc/serialgc/internal/card"
-	"github.com/serialgc/serialgc/internal/heap"
 	"github.com/serialgc/serialgc/internal/object"
 )
 
@@ -18,7 +16,7 @@ const MaxLength = object.MaxLength
 type Array[E any] struct{ _ [0]func(*E) }
 
 // An ArrayType describes the arrays of E, for code that is generic in E. Where E
-// is known, [ScalarArray], [RefArray] and [ValueArray] have the same methods and are faster.
+// is known, use [ScalarArray], [RefArray] or [ValueArray], which have all its methods.
 type ArrayType[E any] struct {
 	caster[Array[E]]
 	element Element[E]
@@ -74,32 +72,6 @@ func (ArrayType[E]) Copy(m *Mutator, dst Ref[Array[E]], to int, src Ref[Array[E]
 	if isTraced[E]() && dst.r.addr >= m.core.Tenured {
 		rememberCopy[E](m, target, source)
 	}
-}
-
-// rememberCopy is the write barrier for slots that were copied to an old array. It
-// takes a card at a time, and skips one whose slots came from clean cards, since
-// those hold no young reference.
-func rememberCopy[E any](m *Mutator, target, source []byte) {
-	const cardSize = card.Words * object.WordSize
-	for start, end := 0, 0; start < len(target); start = end {
-		end = min(len(target), start+cardSize-int(m.offsetOf(unsafe.Pointer(&target[start]))%cardSize))
-		if !m.mayBeYoung(unsafe.Pointer(&source[start])) && !m.mayBeYoung(unsafe.Pointer(&source[end-1])) {
-			continue
-		}
-		for i := start; i < end; i += int(storedSize[E]()) {
-			slot := unsafe.Pointer(&target[i])
-			if e := loadElement[E](m, slot); m.isYoung(refIn(&e).addr) {
-				remember(m, slot, refIn(&e).addr)
-				break
-			}
-		}
-	}
-}
-
-// mayBeYoung is false only if no slot on the card of p holds a young reference.
-func (m *Mutator) mayBeYoung(p unsafe.Pointer) bool {
-	a := heap.Addr(m.offsetOf(p) / object.WordSize)
-	return a < m.core.Tenured || m.core.Cards.IsDirty(a)
 }
 
 // Clear sets the n elements from a[from] on to zero or nil.

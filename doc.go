@@ -36,9 +36,9 @@
 //
 // Objects move. A call that may move them says so: any allocation but Take, and
 // [Mutator.Reserve], [Mutator.Safepoint], [Mutator.Blocking], [Mutex.Lock],
-// [Mutator.AwaitCleaners], [Mutator.Verify] and the Collect methods. A [Ref] from
-// before such a call panics as stale, whether or not anything was collected, so
-// the mistake shows on the first run:
+// [Mutator.AwaitCleaners], the Collect methods, and whatever stops the world to look
+// at the heap, such as [Mutator.Verify]. A [Ref] from before such a call panics as
+// stale, whether or not anything was collected, so the mistake shows on the first run:
 //
 //	parent := node.New(m)
 //	child := node.New(m)

@@ -95,6 +95,7 @@ func (h *Heap) DoContext(ctx context.Context, f func(*Mutator) error) error {
 func (h *Heap) Verify() error { return h.Do((*Mutator).Verify) }
 
 // Close makes new calls of Do return [ErrClosed], waits for those running, runs
-// the cleaners that are left, logs the heap's summary and releases its memory. It reports the first error in
-// writing a log, and the first failure of a subscriber or cleaner. Closing again does nothing.
+// the cleaners that are left, logs the heap's summary and releases its memory. It
+// reports the first error in writing a log, and the first failure of a subscriber
+// or cleaner. Closing again does nothing.
 func (h *Heap) Close() error { return h.core.Close(h.audience.close) }

@@ -4,7 +4,6 @@ import (
 	"strings"
 	"unsafe"
 
-	"github.com/serialgc/serialgc/internal/heap"
 	"github.com/serialgc/serialgc/internal/object"
 )
 
@@ -118,19 +117,4 @@ func (m *Mutator) bytes(s ref) []byte {
 func (m *Mutator) text(s ref) string {
 	b := m.bytes(s)
 	return unsafe.String(unsafe.SliceData(b), len(b))
-}
-
-// A shortText is the one to three words that hold a short string's length, its
-// bytes and the zeros that pad them. Fewer than three are repeated, so that hashing
-// and comparing a key takes no branch that depends on its length.
-type shortText struct{ first, middle, last uint64 }
-
-func (m *Mutator) isShort(s heap.Addr) bool {
-	return *m.core.Length(s) <= 4*object.WordSize-object.ElementsOffset
-}
-
-func (m *Mutator) shortText(s heap.Addr) shortText {
-	words := (*[4]uint64)(unsafe.Pointer(m.core.Header(s)))
-	last := (uint32(words[1]) + object.ElementsOffset - 1) / object.WordSize % 4
-	return shortText{words[1], words[last/2+1], words[last]}
 }

@@ -12,11 +12,11 @@ var mutations = []mutation{
 	},
 	{
 		name: "no barrier on an array copy", test: "TestEveryKindOfStoreRunsTheBarrier",
-		file: "array.go", old: "remember(m, slot, refIn(&e).addr)", new: "",
+		file: "barrier.go", old: "remember(m, slot, refIn(&e).addr)", new: "",
 	},
 	{
 		name: "a copy overlooks the second card of its source", test: "TestCopiesKeepYoungObjectsAliveAcrossCards",
-		file: "array.go", old: "return a < m.core.Tenured || m.core.Cards.IsDirty(a)", new: "return a < m.core.Tenured || m.core.Cards.IsDirty(a) && uintptr(p)%2 == 0",
+		file: "barrier.go", old: "return a < m.core.Tenured || m.core.Cards.IsDirty(a)", new: "return a < m.core.Tenured || m.core.Cards.IsDirty(a) && uintptr(p)%2 == 0",
 	},
 	{
 		name: "no barrier on a list's element", test: "TestEveryKindOfStoreRunsTheBarrier",
@@ -44,7 +44,7 @@ var mutations = []mutation{
 	},
 	{
 		name: "the barrier misses the first tenured object", test: "TestEveryKindOfStoreRunsTheBarrier",
-		file: "ref.go", old: "remember(m, slot, r.addr)", new: "if holder > m.core.Tenured { remember(m, slot, r.addr) }",
+		file: "barrier.go", old: "remember(m, slot, r.addr)", new: "if holder > m.core.Tenured { remember(m, slot, r.addr) }",
 	},
 
 	// Cards and object starts.

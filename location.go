@@ -1,0 +1,36 @@
+package serialgc
+
+import "github.com/serialgc/serialgc/internal/object"
+
+// A Space is one of the parts of a heap. The two survivor spaces take turns.
+type Space int
+
+// The spaces, in the order of their addresses.
+const (
+	Eden Space = iota
+	Survivor0
+	Survivor1
+	Tenured
+)
+
+// String returns the space's name.
+func (s Space) String() string {
+	return [...]string{"eden", "survivor 0", "survivor 1", "tenured"}[s]
+}
+
+// A Location says where an object is until the next collection.
+type Location struct {
+	Space Space
+	// Offset is from the start of the space. Both are in bytes.
+	Offset, Size int64
+	// Age counts the young collections survived. It means nothing in Tenured.
+	Age int
+}
+
+// Locate returns where the object is. It does not collect.
+func (r Ref[T]) Locate(m *Mutator) Location {
+	m.at(r.r, object.HashOffset)
+	words, _, _ := m.core.Shape(r.r.addr)
+	place := m.core.Heap.PlaceOf(r.r.addr)
+	return Location{Space(place.Space), place.Offset, int64(words) * object.WordSize, int(m.core.Header(r.r.addr).Age())}
+}
