@@ -9,7 +9,7 @@ import (
 	"github.com/serialgc/serialgc/bench/internal/harness"
 )
 
-// bandwidth is how fast this machine goes through warm memory in order, in bytes
+// bandwidth is how fast the machine goes through warm memory in order, in bytes
 // a second.
 type bandwidth struct {
 	SpanMB int     `json:"span_mb"`

@@ -112,7 +112,7 @@ func (r *report) notes() string {
 		countsMark + " HotSpot's collection counts differ from ours, so the pause ratios compare unlike work. They still count.",
 		fmt.Sprintf("Go has the faster of its defaults and its limit, among those whose first run stays within %g × heap + %d MB of RSS. "+
 			"It has the limit if neither does, and in large heaps. %s It took more memory than that.", rssPerHeap, rssExtraMB, exceededMark),
-		fmt.Sprintf("A pause's physical limit is the time to copy its bytes plus the time to read them once, in order, at this machine's best speed over warm memory "+
+		fmt.Sprintf("A pause's physical limit is the time to copy its bytes plus the time to read them once, in order, at the machine's best speed over warm memory "+
 			"of about the heap's size. The bytes are from serialgc's log: survivors plus promoted for a young pause, and all that is left after a full one. "+
 			"Within %gx of that limit, a pause meets its worst-case target.", nearLimit),
 	}

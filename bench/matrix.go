@@ -13,7 +13,7 @@ import (
 )
 
 // A cell is all that was measured of one workload, heap and fit. The data
-// directory keeps it as PLACE.json, which names no path of this machine.
+// directory keeps it as PLACE.json, which names no local path.
 type cell struct {
 	workload
 	Rounds    int       `json:"rounds"`
@@ -35,6 +35,10 @@ func runMatrix(ctx context.Context, opts options, workloads []workload, scratch 
 	}
 	r := race{scratch: scratch, rounds: opts.rounds, timeout: opts.timeout, lenient: true, bar: newProgress(len(workloads) * opts.rounds)}
 	defer func() { err = errors.Join(err, r.bar.Finish()) }()
+
+	if r.touch, err = harness.BuildGo(ctx, ".", "./internal/touch", filepath.Join(builds, "touch")); err != nil {
+		return nil, err
+	}
 
 	budget := harness.Budget{Limit: opts.limit}
 	var cells []cell

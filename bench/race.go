@@ -15,6 +15,7 @@ import (
 type race struct {
 	contestants []contestant
 	scratch     string
+	touch       string // the program that readies the machine's memory, if any
 	rounds      int
 	timeout     time.Duration // of one run; none if 0
 	lenient     bool          // a failure takes its contestant out, and the race goes on
@@ -66,6 +67,11 @@ func (r race) run(ctx context.Context, w workload) ([]entry, error) {
 }
 
 func (r race) measureInTime(ctx context.Context, c contestant, w workload) (sample, string, error) {
+	if r.touch != "" {
+		if _, err := harness.Measure(ctx, r.scratch, []string{r.touch, fmt.Sprint(w.HeapBytes/megabyte*5/4 + 128)}); err != nil {
+			return nil, "", err
+		}
+	}
 	if r.timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeoutCause(ctx, r.timeout, timedOut)
