@@ -1,6 +1,10 @@
 package serialgc
 
-import "github.com/serialgc/serialgc/internal/object"
+import (
+	"strconv"
+
+	"github.com/serialgc/serialgc/internal/object"
+)
 
 // A Space is one of the parts of a heap. The two survivor spaces take turns.
 type Space int
@@ -15,7 +19,11 @@ const (
 
 // String returns the space's name.
 func (s Space) String() string {
-	return [...]string{"eden", "survivor 0", "survivor 1", "tenured"}[s]
+	names := [...]string{"eden", "survivor 0", "survivor 1", "tenured"}
+	if uint(s) >= uint(len(names)) {
+		return "Space(" + strconv.Itoa(int(s)) + ")"
+	}
+	return names[s]
 }
 
 // A Location says where an object is until the next collection.

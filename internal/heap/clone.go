@@ -10,8 +10,7 @@ import (
 func (m *Mutator) Clone(listener Listener) (clone *Heap, err error) {
 	h := m.Heap
 	m.stopWorld(func() {
-		o := h.options
-		o.Listener = listener
+		o := Options{Flags: h.policy.Flags, Geometry: h.policy.Geometry, Listener: listener, Dump: h.dump}
 		g := o.Geometry
 		g.Eden, g.Survivor, g.Tenured = h.eden.capacity(), h.to.capacity(), h.tenured.capacity()
 		if clone, err = newHeap(o, g); err == nil {

@@ -8,7 +8,7 @@ import (
 // one and the flags disable that.
 func (m *Mutator) Collect(kind gclog.Kind) {
 	m.Poll()
-	if kind == gclog.Young || !m.Heap.options.Flags.DisableExplicitGC {
+	if kind == gclog.Young || !m.Heap.policy.Flags.DisableExplicitGC {
 		m.collect(kind, gclog.CauseExplicit)
 	}
 }

@@ -57,7 +57,7 @@ func (h *Heap) exhausted(words uint64) *OutOfMemoryError {
 func (h *Heap) dumpOnce(e *OutOfMemoryError) {
 	if f := &h.policy.Flags; f.HeapDumpOnOutOfMemoryError && !h.dumped {
 		h.dumped = true
-		e.Reason += "; " + h.options.Dump(Inspection{h: h, Memory: h.memory}, f.HeapDumpPath)
+		e.Reason += "; " + h.dump(Inspection{h: h, Memory: h.memory}, f.HeapDumpPath)
 	}
 }
 

@@ -60,7 +60,7 @@ func (h *Heap) Announce(measureCPU bool) {
 func (h *Heap) Warn(message string) { h.notify(&gclog.Event{Kind: gclog.Warning, Message: message}) }
 
 func (h *Heap) notify(e *gclog.Event) {
-	if h.options.Listener == nil {
+	if h.listener == nil {
 		return
 	}
 	if e.Time.IsZero() {
@@ -69,7 +69,7 @@ func (h *Heap) notify(e *gclog.Event) {
 	e.Uptime = e.Time.Sub(h.born)
 	h.listening.Lock()
 	defer h.listening.Unlock()
-	h.options.Listener.Hear(e)
+	h.listener.Hear(e)
 }
 
 // beginPause starts the event of a collection. Pauses run back to back from the
@@ -88,7 +88,7 @@ func (h *Heap) beginPause(kind gclog.Kind, cause string) *gclog.Event {
 	if h.measureCPU {
 		e.User, e.Sys = machine.CPUTime()
 	}
-	h.verifyIf(h.options.Flags.VerifyBeforeGC, "before", e)
+	h.verifyIf(h.policy.Flags.VerifyBeforeGC, "before", e)
 	return e
 }
 
@@ -99,7 +99,7 @@ func (h *Heap) endPhase(e *gclog.Event, name string) {
 }
 
 func (h *Heap) endPause(e *gclog.Event) {
-	h.verifyIf(h.options.Flags.VerifyAfterGC, "after", e)
+	h.verifyIf(h.policy.Flags.VerifyAfterGC, "after", e)
 	e.After, e.Layout = h.occupancy(), h.layout()
 	if h.measureCPU {
 		user, sys := machine.CPUTime()
@@ -145,10 +145,10 @@ func (m *Mutator) deliverEvents() {
 }
 
 // Listener returns the one that the heap was given.
-func (h *Heap) Listener() Listener { return h.options.Listener }
+func (h *Heap) Listener() Listener { return h.listener }
 
 // Flags returns the heap's flags, which must not be changed.
-func (h *Heap) Flags() *policy.Flags { return &h.options.Flags }
+func (h *Heap) Flags() *policy.Flags { return &h.policy.Flags }
 
 // Geometry returns the heap's initial layout and its bounds.
-func (h *Heap) Geometry() policy.Geometry { return h.options.Geometry }
+func (h *Heap) Geometry() policy.Geometry { return h.policy.Geometry }

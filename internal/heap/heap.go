@@ -107,7 +107,8 @@ type Heap struct {
 		used   int64
 	}
 
-	options Options
+	listener Listener
+	dump     func(in Inspection, path string) string
 	// measureCPU fills in the events' CPU times, at two system calls a pause.
 	measureCPU bool
 	born       time.Time
@@ -131,7 +132,7 @@ func New(o Options) (*Heap, error) {
 }
 
 func newHeap(o Options, committed policy.Geometry) (*Heap, error) {
-	h := &Heap{policy: policy.New(o.Flags, o.Geometry), options: o, born: time.Now()}
+	h := &Heap{policy: policy.New(o.Flags, o.Geometry), listener: o.Listener, dump: o.Dump, born: time.Now()}
 	if err := h.reserve(committed); err != nil {
 		return nil, err
 	}

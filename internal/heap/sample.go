@@ -48,7 +48,7 @@ type sampler struct {
 }
 
 func (h *Heap) nextPick() uint64 {
-	return uint64(rand.ExpFloat64() * float64(wordsIn(h.options.Flags.AllocationSampleInterval)))
+	return uint64(rand.ExpFloat64() * float64(wordsIn(h.policy.Flags.AllocationSampleInterval)))
 }
 
 // sample accounts for the room that find is about to return. A reservation may
@@ -103,7 +103,7 @@ func (h *Heap) settlePicks(m *Mutator) {
 		}
 		// An object stands for the inverse of its chance of being picked.
 		size := float64(bytesIn(words))
-		objects := -1 / math.Expm1(-size/float64(h.options.Flags.AllocationSampleInterval))
+		objects := -1 / math.Expm1(-size/float64(h.policy.Flags.AllocationSampleInterval))
 		picked := &sample{site: site, weight: Tally{objects, objects * size}, promoted: a >= h.tenured.bottom}
 		site.Allocated.add(picked.weight)
 		if picked.promoted {

@@ -14,11 +14,11 @@ import (
 const zapWord object.Header = 0xbaadbabe_baadbabe
 
 // collectsALot says whether every allocation has to take the slow path.
-func (h *Heap) collectsALot() bool { return h.options.Flags.ScavengeALot || h.options.Flags.FullGCALot }
+func (h *Heap) collectsALot() bool { return h.policy.Flags.ScavengeALot || h.options.Flags.FullGCALot }
 
 // collectALot counts an allocation, and runs the collections that fall due.
 func (m *Mutator) collectALot() {
-	f := &m.Heap.options.Flags
+	f := &m.Heap.policy.Flags
 	m.allocations++
 	if f.ScavengeALot && m.allocations%uint64(f.ScavengeALotInterval) == 0 {
 		m.collect(gclog.Young, gclog.CauseScavengeALot)
@@ -42,7 +42,7 @@ func (h *Heap) verifyIf(asked bool, when string, e *gclog.Event) {
 // setTop lowers or raises a space's top. Under ZapUnusedHeapArea it overwrites
 // what that frees, so that a stray pointer shows at once.
 func (h *Heap) setTop(s *space, top Addr) {
-	if h.options.Flags.ZapUnusedHeapArea && top < s.top {
+	if h.policy.Flags.ZapUnusedHeapArea && top < s.top {
 		words := h.memory.Words(top, uint64(s.top-top))
 		for i := range words {
 			words[i] = zapWord
@@ -54,7 +54,7 @@ func (h *Heap) setTop(s *space, top Addr) {
 // plannedFailures returns n if this young collection is to find no room for every
 // nth object, and otherwise 0.
 func (h *Heap) plannedFailures() int {
-	if f := &h.options.Flags; f.PromotionFailureALot && (h.totals.YoungCollections+1)%f.PromotionFailureALotInterval == 0 {
+	if f := &h.policy.Flags; f.PromotionFailureALot && (h.totals.YoungCollections+1)%f.PromotionFailureALotInterval == 0 {
 		return f.PromotionFailureALotCount
 	}
 	return 0
