@@ -1,6 +1,8 @@
 package serialgc_test
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/serialgc/serialgc"
@@ -134,6 +136,66 @@ func TestFullCollectionSurvivesOverflowInABushyGraph(t *testing.T) {
 			m.CollectFull()
 			equal(t, "live bytes", liveBytes(h), c.bytes()+int64((fan+1)*anyArray.Size(fan)+fan*fan*node.Size()))
 			c.check(t, m)
+		})
+	}
+}
+
+// The loops for structs check for room once for a whole batch. A random mesh of the
+// structs with the most slots fills the smallest stack, of 4,200 slots.
+func TestSmallestHeapSurvivesOverflowInAMeshOfStructs(t *testing.T) {
+	const width = 31
+	for _, tc := range []struct {
+		name, flags, collections string
+		size                     int
+	}{
+		{"copying to a survivor", "-Xmn1920k -XX:SurvivorRatio=1", "1 young, 0 full", 3000},
+		{"promoting", "-Xmn1m -XX:+AlwaysTenure", "1 young, 0 full", 3000},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			inHeap(t, "-Xms2m -Xmx2m "+tc.flags, func(h *serialgc.Heap, m *mutator) {
+				knot := defineType(t, h, "Knot", append(membersOf[anyRef](width), serialgc.MemberOf[int32]("id"))...)
+				id := fieldOf[int32](t, knot, "id")
+				var links [width]serialgc.DynamicField[anyRef]
+				for j := range links {
+					links[j] = fieldOf[anyRef](t, knot, fmt.Sprint(j))
+				}
+				first := serialgc.Keep(m, anyRef{})
+				all := serialgc.Keep(m, anyArray.New(m, tc.size))
+				for i := range tc.size {
+					anyArray.SetIn(m, all, i, knot.New(m).Any())
+				}
+				// The first links form a ring, which reaches every knot.
+				random, targets := rand.New(rand.NewPCG(1, 2)), make([][width]int, tc.size)
+				for i := range targets {
+					k := knot.Cast(m, anyArray.Get(m, all.Get(m), i))
+					id.Set(m, k, int32(i))
+					for j, link := range links {
+						if targets[i][j] = random.IntN(tc.size); j == 0 {
+							targets[i][j] = (i + 1) % tc.size
+						}
+						link.Set(m, k, anyArray.Get(m, all.Get(m), targets[i][j]))
+					}
+				}
+				first.Set(m, anyArray.Get(m, all.Pop(m), 0))
+				check := func() {
+					succeed(t, m.Verify())
+					equal(t, "live bytes", liveBytes(h), int64(tc.size*knot.Size()))
+					k := knot.Cast(m, first.Get(m))
+					for i := range targets {
+						for j, link := range links {
+							if got := int(id.Get(m, knot.Cast(m, link.Get(m, k)))); got != targets[i][j] {
+								t.Fatalf("link %d of knot %d leads to %d, want %d", j, i, got, targets[i][j])
+							}
+						}
+						k = knot.Cast(m, links[0].Get(m, k))
+					}
+				}
+				m.CollectYoung()
+				equal(t, "collections", collectionCounts(h), tc.collections)
+				check()
+				m.CollectFull()
+				check()
+			})
 		})
 	}
 }

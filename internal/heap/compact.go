@@ -314,9 +314,10 @@ func (c *compaction) settle(a Addr, words uint64) {
 	}
 }
 
-// gather is the fast path of adjust, for small objects in tenured that are sure to
-// end by limit. It makes no call, and stops at any other object or when it has
-// gathered enough.
+// gather is the fast path of adjust, for unpinned small structs, short arrays and
+// weak objects in tenured that are sure to end by limit. It makes no call, and stops
+// at any other object or after gatherWords. It rewrites the starts of the prefix too,
+// which is harmless as long as adjust finishes each card that it begins.
 func (c *compaction) gather(a, before, limit Addr) Addr {
 	memory, starts, slots, n := c.memory, c.starts, c.slots, c.gathered
 	if a < c.tenured.bottom {

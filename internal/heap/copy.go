@@ -61,9 +61,9 @@ func (s *scavenger) drain() {
 }
 
 // update is the fast path of evacuate and store, for those of the first n slots of
-// a batch whose objects are among S. It leaves the others at the start of the
-// batch, and returns their number. It makes no call, which keeps its variables in
-// registers.
+// a batch whose objects are among S, and then for the stack while that is shallow.
+// It leaves the others at the start of the batch, and returns their number. It makes
+// no call, which keeps its variables in registers.
 func update[S shapes](s *scavenger, b *batch, n uint64) uint64 {
 	var selected S
 	anyShape := len(selected) == len(allSmall{})

@@ -10,7 +10,8 @@ import (
 
 // Marking sets the bit of every word of every reachable object. An object's
 // first bit is set when it is found, without touching it, and the others when
-// it leaves the stack, in prefetched batches as in a young collection.
+// it leaves the stack, in prefetched batches as in a young collection. The links
+// of a chain bypass the stack, and have all their bits set at once.
 //
 // The stack is bounded. When it is full, a found object is noted in its block's
 // entry of the ranks table, which is not otherwise in use yet, and the block is
@@ -114,7 +115,7 @@ func (k *marker) drain() {
 }
 
 // scanEasy marks the bodies of a batch of objects and pushes what they refer to.
-// It stops at an object that is not small enough, or does not fit on the stack.
+// It stops at an object that is weak, awaited or large, or when the stack may fill.
 func (k *marker) scanEasy(batch []uint32) (hard Addr, rest []uint32) {
 	for {
 		sifted := k.depth
@@ -180,7 +181,8 @@ func (k *marker) follow() {
 }
 
 // gather marks the bodies of objects and pushes their references, marked or not.
-// It returns how many objects it has done.
+// It returns how many objects it has done. An array's slots are not counted in
+// advance: they fit in the maxPush that lies beyond roomyDepth.
 func (k *marker) gather(batch []uint32) int {
 	h, memory, depth := k.Heap, k.memory, k.depth
 	if depth+uint64(len(batch))*object.MaxSmallSlots > k.roomyDepth {
@@ -233,8 +235,8 @@ func (k *marker) gather(batch []uint32) int {
 }
 
 // sift keeps of the stack from start on only the objects that were not marked,
-// and marks them. As a loop of its own it is short enough for many misses in the
-// bitmap to overlap.
+// and marks them. None may be nil. As a loop of its own it is short enough for many
+// misses in the bitmap to overlap.
 func (k *marker) sift(start uint64) {
 	stack, marks, depth := k.stack, k.marks, start
 	for _, target := range stack.slice(start, k.depth) {

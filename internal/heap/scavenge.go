@@ -28,8 +28,8 @@ import (
 const (
 	// batchSize is about the number of cache misses that a core keeps in flight.
 	batchSize = 32
-	// Below narrowDepth the graph is a chain, with no misses to overlap, and slots
-	// go straight from the stack to be copied.
+	// Up to narrowDepth the graph is a chain, with no misses to overlap, and work
+	// is taken straight from the stack.
 	narrowDepth = 4
 	// scanWords is how much of a space is scanned before the stack is looked at.
 	scanWords = 256
@@ -53,7 +53,7 @@ type scavenger struct {
 	// An object's slots fit on the stack while depth is at most roomyDepth.
 	depth, roomyDepth uint64
 	threshold         uint64
-	// ages counts the words in to by age. Those of age 1 are the rest, which is cheaper.
+	// ages counts the words in to from age 2 on. The rest of to is of age 1.
 	ages [object.MaxAge + 1]uint64
 	// Objects from these addresses on may have slots that were never pushed.
 	unscannedTo, unscannedTenured Addr
@@ -154,7 +154,7 @@ func (s *scavenger) scanPiece(a, start, end Addr) Addr {
 		words, first, last := header.SmallShape(a)
 		if words == 0 {
 			if words, first, last = memory.Shape(a); header.IsWeak() && a-to < toWords {
-				last = first // it was discovered when it was copied
+				last = first // push has dealt with its slots
 			}
 		}
 		first, last = max(first, start.Slot()), min(last, end.Slot())

@@ -11,7 +11,8 @@ import (
 //
 // If the key is known to be live, or is held softly and was used lately, the
 // object is ready: its slots are traced as any others. The rest are discovered,
-// and cleared at the end if their keys have still not been reached.
+// and cleared at the end if their keys have still not been reached. One with no
+// traced value is neither, if the trace has nothing to do for its key.
 //
 // An ephemeron must become ready the moment its key is reached. So it waits on
 // the key, by threading itself through the key's header; that header sends the
@@ -101,7 +102,8 @@ func (w *weakObjects) clearDead(memory object.Memory, survivor func(Addr) Addr, 
 	}
 }
 
-// prefetch fetches the second object of each list, while the first are dealt with.
+// prefetch fetches the second object of each list, while the first are dealt with,
+// and if asked the keys of the first. No list may be empty.
 func (w *weakObjects) prefetch(memory object.Memory, withKeys bool) {
 	var next, keys [weakLists]uint32
 	for i, a := range w.discovered {
