@@ -14,7 +14,7 @@ import (
 const zapWord object.Header = 0xbaadbabe_baadbabe
 
 // collectsALot says whether every allocation has to take the slow path.
-func (h *Heap) collectsALot() bool { return h.policy.Flags.ScavengeALot || h.options.Flags.FullGCALot }
+func (h *Heap) collectsALot() bool { return h.policy.Flags.ScavengeALot || h.policy.Flags.FullGCALot }
 
 // collectALot counts an allocation, and runs the collections that fall due.
 func (m *Mutator) collectALot() {
