@@ -150,6 +150,8 @@ func TestSmallestHeapSurvivesOverflowInAMeshOfStructs(t *testing.T) {
 	}{
 		{"copying to a survivor", "-Xmn1920k -XX:SurvivorRatio=1", "1 young, 0 full", 3000},
 		{"promoting", "-Xmn1m -XX:+AlwaysTenure", "1 young, 0 full", 3000},
+		{"pinning", "-Xmn1856k -XX:SurvivorRatio=25", "1 young, 1 full", 11_500},
+		{"pinning and keeping ages", "-Xmn1856k -XX:SurvivorRatio=25 -XX:+KeepYoungOnFullGC", "1 young, 1 full", 11_500},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			inHeap(t, "-Xms2m -Xmx2m "+tc.flags, func(h *serialgc.Heap, m *mutator) {
