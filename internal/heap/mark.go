@@ -181,13 +181,9 @@ func (k *marker) follow() {
 }
 
 // gather marks the bodies of objects and pushes their references, marked or not.
-// It returns how many objects it has done. An array's slots are not counted in
-// advance: they fit in the maxPush that lies beyond roomyDepth.
+// It returns how many objects it has done.
 func (k *marker) gather(batch []uint32) int {
 	h, memory, depth := k.Heap, k.memory, k.depth
-	if depth+uint64(len(batch))*object.MaxSmallSlots > k.roomyDepth {
-		return 0
-	}
 	for i, found := range batch {
 		a := Addr(found)
 		header := *memory.Header(a)
@@ -200,11 +196,15 @@ func (k *marker) gather(batch []uint32) int {
 				h.marks.setShort(a, words)
 				continue
 			}
-			if words >= blockWords || depth+batchSize*object.MaxSmallSlots > k.roomyDepth {
+			if words >= blockWords {
 				k.depth = depth
 				return i
 			}
 			_, first, last = header.ArrayShape(a, uint64(*memory.Length(a)))
+		}
+		if depth > k.roomyDepth {
+			k.depth = depth
+			return i
 		}
 		h.marks.setShort(a, words)
 		if first == last {
@@ -280,8 +280,13 @@ func (k *marker) push(a Addr, first, last slot) {
 			depth++
 		}
 	}
-	for ; first < last; first += header.Stride() {
-		target := memory.Target(header, first)
+	for ; header.IsWide() && first < last; first += 2 {
+		target := memory.LoadWide(first)
+		*stack.at(depth) = uint32(target)
+		depth += bit(target.IsRef())
+	}
+	for ; first < last; first++ {
+		target := memory.Load(first)
 		*stack.at(depth) = uint32(target)
 		depth += bit(target != 0)
 	}
