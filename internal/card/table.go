@@ -17,8 +17,8 @@ const (
 	// Words is the size of a card: 512 bytes, as on the JVM.
 	Words = 64
 	// GroupWords is the size of a group of cards. One byte per group lets a
-	// collection pass over 8 GB of clean cards by reading 64 KB.
-	GroupWords = 256 * Words
+	// collection pass over 8 GB of clean cards by reading 8 KB.
+	GroupWords = 2048 * Words
 
 	dirty = 1
 )
