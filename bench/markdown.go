@@ -88,6 +88,10 @@ func (r *report) meanTable() string {
 		}
 	}
 	appendRow("all", r.Means)
+	appendRow("all but "+countsMark, geometricMeans(slices.DeleteFunc(slices.Clone(r.Workloads), func(cell result) bool {
+		holds, measured := countsMatch(cell)
+		return measured && !holds
+	})))
 	return t.RenderMarkdown()
 }
 
@@ -109,7 +113,7 @@ func (r *report) notes() string {
 		"Counts and times are serialgc's medians. A ratio is the best peer's time over ours, as the median of the rounds (lowest to highest).",
 		fmt.Sprintf("A pause that one side never had, or that totals under %d ms on both, gives no ratio. Nor does a run that is out of memory or of time.", shortestPause),
 		fmt.Sprintf("%s Both sides took under %d s, so the ratio counts towards no mean or target.", shortMark, longRunMillis/1000),
-		countsMark + " HotSpot's collection counts differ from ours, so the pause ratios compare unlike work. They still count.",
+		countsMark + " HotSpot's collection counts differ from ours, so the pause ratios compare unlike work. They count towards the targets.",
 		fmt.Sprintf("Go has the faster of its defaults and its limit, among those whose first run stays within %g × heap + %d MB of RSS. "+
 			"It has the limit if neither does, and in large heaps. %s It took more memory than that.", rssPerHeap, rssExtraMB, exceededMark),
 		fmt.Sprintf("A pause's physical limit is the time to copy its bytes plus the time to read them once, in order, at the machine's best speed over warm memory "+

@@ -125,9 +125,12 @@ func (a *arena) reserve(g policy.Geometry) (err error) {
 		{base: &a.work, wordsPerByte: workWordsPerByte},
 	}
 	const cacheLine, largestPage = 64, 64 << 10
-	covered := alignUp(uint64(a.limit)+1, card.GroupWords)
 	var size uint64
 	for i := range a.tables {
+		covered := alignUp(uint64(a.limit)+1, reachWords)
+		if base := a.tables[i].base; base == &a.cards.Groups || base == &a.cards.Cards {
+			covered = alignUp(covered, card.GroupWords) // cards are cleaned a group at a time
+		}
 		a.tables[i].offset = size
 		size += alignUp(covered/a.tables[i].wordsPerByte, cacheLine)
 	}
