@@ -14,7 +14,7 @@ type column struct {
 	bytes   [ageCount]int64
 }
 
-func (c column) merge(later column) column {
+func (c column) Merge(later column) column {
 	c.tables += later.tables
 	for age, bytes := range later.bytes {
 		c.bytes[age] += bytes

@@ -3,7 +3,7 @@ package page
 // A series reduces a stream of values at rising positions to a bounded number
 // of buckets. Buckets are equally wide, and empty ones are not stored. Each
 // value has its own until there are too many; then the width doubles.
-type series[V interface{ merge(later V) V }] struct {
+type series[V interface{ Merge(later V) V }] struct {
 	limit   int // at least 1
 	shift   int // a bucket is 1<<shift positions wide
 	buckets []bucket[V]
@@ -29,7 +29,7 @@ func (s *series[V]) add(position int64, value V) {
 func (s *series[V]) put(index int64, value V) {
 	if n := len(s.buckets); n > 0 && index <= s.buckets[n-1].index {
 		last := &s.buckets[n-1]
-		last.value = last.value.merge(value)
+		last.value = last.value.Merge(value)
 		return
 	}
 	s.buckets = append(s.buckets, bucket[V]{index, value})
@@ -41,7 +41,7 @@ type sample struct{ at, value int64 }
 // A peak is the highest of its samples.
 type peak sample
 
-func (p peak) merge(later peak) peak {
+func (p peak) Merge(later peak) peak {
 	if later.value > p.value {
 		return later
 	}
@@ -55,7 +55,7 @@ type swing struct {
 	capacity      int64
 }
 
-func (s swing) merge(later swing) swing {
+func (s swing) Merge(later swing) swing {
 	samples := [...]sample{s.first, s.second, later.first, later.second}
 	low, high := 0, 0
 	for i, candidate := range samples {
