@@ -158,7 +158,8 @@ var mutations = []mutation{
 	},
 	{
 		name: "copying reads half of a wide slot", test: "TestCopyingASmallObjectLeavesItsNumbersAlone",
-		file: "internal/heap/copy.go", old: "uint64(memory.LoadWide(first)-1)", new: "uint64(memory.Load(first)-1)",
+		file: "internal/heap/copy.go", old: "depth = countBelow(depth, uint64(memory.LoadWide(first)-1), s.lastYoung)",
+		new: "depth = countBelow(depth, uint64(memory.Load(first)-1), s.lastYoung)",
 	},
 	{
 		name: "compaction moves a number in a wide slot", test: "TestCollectionsMoveReferencesInValuesAndChangeNothingElse",
