@@ -51,7 +51,7 @@ func (m *Model) Advise(g Goal) (Advice, error) {
 	eligible := g.Cost(present) < missed && present.Geometry.MaxHeap <= s.largestHeap()
 	if eligible && g.GCShare == 0 {
 		// A Tenured that the live set outgrows makes every collection a full one.
-		least := min(int64(m.peakLive().likely), present.Geometry.TenuredMax)
+		least := min(int64(m.peakLive.likely), present.Geometry.TenuredMax)
 		s.admits = func(c *candidate) bool { return c.geometry.TenuredMax >= least && m.risk(nil, c.geometry) == NoRisk }
 	}
 	best := s.run()
@@ -74,7 +74,7 @@ func (m *Model) Advise(g Goal) (Advice, error) {
 	case best == nil && !eligible:
 		advice.Verdict = Unreachable
 		advice.Reason = fmt.Sprintf("The live set may reach %s, and no division of a heap of %s is sure to hold it: raise -Xmx, or keep less.",
-			size(m.peakLive().high), size(float64(s.largestHeap())))
+			size(m.peakLive.high), size(float64(s.largestHeap())))
 	case eligible && (best == nil || best.cost >= missed):
 		advice.Reason = "The present flags meet the goal, and no others are sure to."
 	case eligible && g.GCShare > 0 && float64(best.maxHeap) > (1-worthwhileGain)*float64(present.Geometry.MaxHeap):
@@ -107,7 +107,7 @@ func (m *Model) shortfall(g Goal, p *Prediction) string {
 	if g.LongestPause > 0 && p.High.LongestPause > g.LongestPause {
 		cause := "a young collection must copy what survives"
 		if p.Likely.Full > 0 {
-			cause = fmt.Sprintf("a full collection must trace all %s that is live", size(m.peakLive().likely))
+			cause = fmt.Sprintf("a full collection must trace all %s that is live", size(m.peakLive.likely))
 		}
 		return fmt.Sprintf("No flags are sure to keep every pause within %v in a heap of %s, since %s: with these the longest is about %v.",
 			g.LongestPause, size(float64(p.Geometry.MaxHeap)), cause, p.Likely.LongestPause.Round(100*time.Microsecond))

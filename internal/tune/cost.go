@@ -29,6 +29,9 @@ type frontier struct {
 	tenured   float64
 }
 
+// allTouched is the frontier of a heap that has long been running.
+var allTouched = frontier{[2]float64{1 << 62, 1 << 62}, 1 << 62}
+
 // advance returns the bytes that a young collection is the first to touch.
 func (f *frontier) advance(kept, tenuredBefore, tenuredAfter float64) float64 {
 	fresh := max(kept-f.survivors[0], 0) + max(tenuredAfter-max(f.tenured, tenuredBefore), 0)
@@ -53,7 +56,7 @@ func costsOf(run *Run, survival *survival) *costs {
 	}
 	var touched frontier
 	if run.midway {
-		touched = frontier{[2]float64{1 << 62, 1 << 62}, 1 << 62}
+		touched = allTouched
 	}
 	var work, pauses, allocated []float64
 	var fullWork, fullPauses float64

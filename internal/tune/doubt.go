@@ -26,7 +26,7 @@ func (m *Model) doubts(f *policy.Flags, p *Prediction) []Doubt {
 		doubts = append(doubts, Doubt{what, settle})
 	}
 	first := m.profiles[0]
-	run, live := first.run, m.peakLive()
+	run, live := first.run, m.peakLive
 	every := func(holds func(*profile) bool) bool {
 		return !slices.ContainsFunc(m.profiles, func(p *profile) bool { return !holds(p) })
 	}
@@ -73,7 +73,7 @@ func (m *Model) doubts(f *policy.Flags, p *Prediction) []Doubt {
 // with no risk to it: Tenured is too small for what is promoted, and eden has room
 // for whatever does not fit.
 func (m *Model) liveSetProbe() setting {
-	live := m.peakLive()
+	live := m.peakLive
 	heap := wholeHeap(max(2*live.high, live.high+m.profiles[0].run.clock()/40))
 	return fixedHeap(heap, heap-wholeMegabytes(live.low), 30, 0).withinLimit()
 }

@@ -15,6 +15,7 @@ type Model struct {
 	runs []*Run
 	// profiles are of the runs that did the work to be predicted, and there is at least one.
 	profiles []*profile
+	peakLive band // of the first profile
 }
 
 // sameWork is the factor within which two runs that did the same agree on the bytes allocated.
@@ -71,6 +72,9 @@ func NewModel(runs []*Run) (*Model, error) {
 	m.shareFullCosts(all)
 	for i, p := range m.profiles {
 		p.live = narrowed[i]
+	}
+	for _, b := range m.profiles[0].live {
+		m.peakLive = band{max(m.peakLive.low, b.low), max(m.peakLive.likely, b.likely), max(m.peakLive.high, b.high)}
 	}
 	return m, nil
 }

@@ -100,7 +100,7 @@ func (m *Model) risk(outcomes []outcome, g policy.Geometry) Risk {
 	// A peak between two full collections is bounded only by what the heap held, and
 	// one between two young collections by eden. It seldom multiplies the live set
 	// by more than these. And large objects need their room in one piece.
-	live, room := m.peakLive(), usable(g)
+	live, room := m.peakLive, usable(g)
 	held, eden := math.Inf(1), math.Inf(1)
 	for _, p := range m.profiles {
 		held, eden = min(held, p.held), min(eden, float64(p.run.steps[len(p.run.steps)-1].before.eden.Capacity))
@@ -119,13 +119,6 @@ func (m *Model) risk(outcomes []outcome, g policy.Geometry) Risk {
 // usable returns the bytes that live objects can fill in a fully grown heap.
 func usable(g policy.Geometry) int64 {
 	return g.MaxHeap - int64(float64(g.YoungMax)*float64(2*g.Survivor)/float64(g.Young()))
-}
-
-func (m *Model) peakLive() (peak band) {
-	for _, b := range m.profiles[0].live {
-		peak = band{max(peak.low, b.low), max(peak.likely, b.likely), max(peak.high, b.high)}
-	}
-	return peak
 }
 
 // models says whether a replay covers all of f. Logs do not give the sizes of objects.

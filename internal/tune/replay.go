@@ -113,7 +113,7 @@ func (r *replay) warmUp() {
 	r.collectFull(r.committed, false)
 	r.outcome = outcome{outOfMemory: r.outOfMemory}
 	r.tenuredUsed = mix(r.tenuredUsed, float64(r.committed), min((r.run.preload-r.now.live)/max(logged-r.now.live, 1), 1))
-	r.touched = frontier{[2]float64{1 << 62, 1 << 62}, 1 << 62}
+	r.touched = allTouched
 }
 
 // edenRoom returns what can be allocated before a request no longer fits eden.

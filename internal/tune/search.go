@@ -176,7 +176,7 @@ func (s *search) run() *candidate {
 	}
 	// More memory never hurts, so bisect. The figures are not finer than 8 %.
 	enough := s.best(s.largestHeap())
-	tooSmall := max(s.peakLive().low, 2<<20)
+	tooSmall := max(s.peakLive.low, 2<<20)
 	for enough != nil && enough.cost < missed && float64(enough.maxHeap) > 1.08*tooSmall {
 		heap := wholeHeap(math.Sqrt(tooSmall * float64(enough.maxHeap)))
 		if heap >= enough.maxHeap {

@@ -38,10 +38,11 @@ func (c *recording) run(name string) (*Run, error) {
 		Name: name, Figures: c.figures, Finished: c.finished, Elapsed: c.last, memory: c.header.Memory,
 		Ours:   strings.HasPrefix(c.header.Version, "serialgc"),
 		midway: c.firstID > 0 || c.first > longestStartup && c.records[0].before.tenured.Used > mostPreloaded,
-		coarse: !slices.ContainsFunc(c.records, func(r record) bool { return r.kind != gclog.Exit && r.has(gclog.FactGenerations) }),
+		coarse: c.records[0].kind != gclog.Exit &&
+			!slices.ContainsFunc(c.records, func(r record) bool { return r.kind != gclog.Exit && r.has(gclog.FactGenerations) }),
 	}
 	records := slices.Clone(c.records)
-	if run.coarse = run.coarse && records[0].kind != gclog.Exit; run.coarse {
+	if run.coarse {
 		records = guessGenerations(records)
 	}
 	// Up to JDK 21, a young collection that leads into a full one has only totals,
