@@ -69,7 +69,7 @@ func (t ArrayType[E]) SetIn(m *Mutator, a Root[Array[E]], i int, e E) { t.Set(m,
 func (ArrayType[E]) Copy(m *Mutator, dst Ref[Array[E]], to int, src Ref[Array[E]], from, n int) {
 	target, source := m.elements(dst.r, to, n, storedSize[E]()), m.elements(src.r, from, n, storedSize[E]())
 	copy(target, source)
-	if isTraced[E]() && dst.r.addr >= m.core.Tenured {
+	if isTraced[E]() && dst.r.addr < m.core.Boundary {
 		rememberCopy[E](m, target, source)
 	}
 }

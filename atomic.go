@@ -33,7 +33,7 @@ func (f RefField[O, T]) CompareAndSwap(m *Mutator, o Ref[O], old, v Ref[T]) bool
 // collection can come between it and the store.
 func (m *Mutator) beforeAtomicStore(o ref, offset uint64, v ref) *uint32 {
 	slot := m.at(o, offset)
-	if target := m.addrOrNil(v); o.addr >= m.core.Tenured {
+	if target := m.addrOrNil(v); o.addr < m.core.Boundary {
 		remember(m, slot, target)
 	}
 	m.showSynchronisation()

@@ -12,7 +12,7 @@ import (
 // barrier: only a store from old to young dirties a card.
 func store(m *Mutator, holder heap.Addr, slot unsafe.Pointer, r ref, remember func(*Mutator, unsafe.Pointer, heap.Addr)) {
 	*(*uint32)(slot) = uint32(m.addrOrNil(r))
-	if holder >= m.core.Tenured {
+	if holder < m.core.Boundary {
 		remember(m, slot, r.addr)
 	}
 }
@@ -23,7 +23,8 @@ func remember(m *Mutator, slot unsafe.Pointer, target heap.Addr) {
 	}
 }
 
-func (m *Mutator) isYoung(a heap.Addr) bool { return a != 0 && a < m.core.Tenured }
+// isYoung takes an address, or the bits of any Value.
+func (m *Mutator) isYoung(a heap.Addr) bool { return a >= m.core.Boundary && a < constZero }
 
 // offsetOf returns how many bytes into the heap p points.
 func (m *Mutator) offsetOf(p unsafe.Pointer) uintptr { return uintptr(p) - uintptr(m.core.Base) }
@@ -51,5 +52,5 @@ func rememberCopy[E any](m *Mutator, target, source []byte) {
 // mayBeYoung is false only if no slot on the card of p holds a young reference.
 func (m *Mutator) mayBeYoung(p unsafe.Pointer) bool {
 	a := heap.Addr(m.offsetOf(p) / object.WordSize)
-	return a < m.core.Tenured || m.core.Cards.IsDirty(a)
+	return a >= m.core.Boundary || m.core.Cards.IsDirty(a)
 }

@@ -9,7 +9,7 @@ import (
 // A Space is one of the parts of a heap. The two survivor spaces take turns.
 type Space int
 
-// The spaces, in the order of their addresses.
+// The spaces, in the order in which an object passes through them.
 const (
 	Eden Space = iota
 	Survivor0

@@ -86,7 +86,7 @@ func (s *Stack) Save(a Ref[Array[Value]], to, from, n int) {
 	m := s.user()
 	elements := m.values(a.r, to, n)
 	copy(elements, s.slots(from, n))
-	for i := 0; a.r.addr >= m.core.Tenured && i < n; i++ {
+	for i := 0; a.r.addr < m.core.Boundary && i < n; i++ {
 		remember(m, unsafe.Pointer(&elements[i]), elements[i])
 	}
 }

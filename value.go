@@ -118,7 +118,7 @@ func (m *Mutator) loadValue(slot unsafe.Pointer) Value {
 // storeValue is store for a wide slot.
 func storeValue(m *Mutator, holder heap.Addr, slot unsafe.Pointer, r ref, remember func(*Mutator, unsafe.Pointer, heap.Addr)) {
 	*(*heap.Addr)(slot) = m.bitsOf(r)
-	if holder >= m.core.Tenured {
+	if holder < m.core.Boundary {
 		remember(m, slot, r.addr)
 	}
 }

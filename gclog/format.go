@@ -67,7 +67,7 @@ func (f *formatter) startup(e *Event) {
 	}
 	if f.under(tagsCoops, levelInfo) {
 		// In HotSpot's words: a reference counts 8-byte units from the heap's base.
-		f.add("Heap address: ").address(e.Layout.Eden).text(", size: ").number(e.MaxHeap >> 20).
+		f.add("Heap address: ").address(min(e.Layout.Eden, cmp.Or(e.Layout.Tenured, e.Layout.Eden))).text(", size: ").number(e.MaxHeap >> 20).
 			text(" MB, Compressed Oops mode: Non-zero based, Oop shift amount: 3")
 	}
 	if !f.under(tagsInit, levelInfo) {
@@ -178,7 +178,12 @@ func (f *formatter) snapshot(when string, collections int, s Spaces, at Layout) 
 // reserved memory, and each space with its start, top and end.
 func (l *lines) spaces(s Spaces, at Layout) {
 	youngEnd := max(at.From+uint64(s.From.Capacity), at.To+uint64(s.To.Capacity))
-	l.add(" def new generation").totals(s.Young()).addresses(at.Eden, youngEnd, at.Tenured)
+	// Tenured lies below the young generation in our heaps, and above it in a JVM's.
+	youngLimit, tenuredLimit := at.End, at.Eden
+	if at.Tenured > at.Eden {
+		youngLimit, tenuredLimit = at.Tenured, at.End
+	}
+	l.add(" def new generation").totals(s.Young()).addresses(at.Eden, youngEnd, youngLimit)
 	l.youngSpace("  eden", s.Eden, at.Eden)
 	l.youngSpace("  from", s.From, at.From)
 	l.youngSpace("  to  ", s.To, at.To)
@@ -187,7 +192,7 @@ func (l *lines) spaces(s Spaces, at Layout) {
 	// offset table needs the next entry.
 	top, end := at.Tenured+uint64(s.Tenured.Used), at.Tenured+uint64(s.Tenured.Capacity)
 	cards := max(1, (s.Tenured.Used+cardSize-1)/cardSize)
-	l.add(" tenured generation").totals(s.Tenured).addresses(at.Tenured, end, at.End)
+	l.add(" tenured generation").totals(s.Tenured).addresses(at.Tenured, end, tenuredLimit)
 	l.add("   the").occupancy(s.Tenured).addresses(at.Tenured, top, at.Tenured+uint64(cards*cardSize), end)
 }
 

@@ -36,9 +36,11 @@ func (p *parser) readSnapshot(text []byte) bool {
 	case c.take("def new generation "), c.take("DefNew  "):
 		if c.spaces().want("total "); !c.bad {
 			p.identify(serial)
+			// The heap ends with whichever generation lies higher.
+			s.layout.End = c.past("[").past(", ").past(", ").address()
 		}
 	case c.take("tenured generation "), c.take("Tenured  "):
-		s.layout.End = c.past("[").past(", ").past(", ").address()
+		s.layout.End = max(s.layout.End, c.past("[").past(", ").past(", ").address())
 	case c.take("eden "):
 		s.readSpace(&c, 0, &s.spaces.Eden, &s.layout.Eden)
 	case c.take("from "):

@@ -108,7 +108,7 @@ func (m *Mutator) findShared(words uint64, mustBuffer bool) Addr {
 	}
 	// settle turns the room that was found into a buffer or a lone object.
 	settle := func(a Addr) Addr {
-		switch inEden := a < h.tenured.bottom; {
+		switch inEden := h.isYoung(a); {
 		case inEden && rebuffer:
 			h.eden.top = min(h.eden.top.Plus(desired), h.eden.end)
 			m.setBuffer(a, h.eden.top)
@@ -200,7 +200,7 @@ func (h *Heap) retire(m *Mutator) {
 		return
 	}
 	home := &h.eden
-	if start >= h.tenured.bottom {
+	if !h.isYoung(start) {
 		home = &h.tenured
 	}
 	if home.top == end {

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// origin is the address of eden. No memory lies below it, so 0 can be nil.
+	// origin is the address of tenured. No memory lies below it, so 0 can be nil.
 	origin = Addr(policy.SpaceAlignment / object.WordSize)
 	// addressLimit is what 32 bits can reach. The largest heap gives up its last
 	// origin words to stay below it.
@@ -56,7 +56,7 @@ func bytesIn(words uint64) int64 { return int64(words) * object.WordSize }
 
 // An arena is a heap's memory: one reservation, laid out as
 //
-//	| side tables | eden | survivor 0 | survivor 1 | reserved | tenured | reserved |
+//	| side tables | tenured ... boundary | eden | survivor 0 | survivor 1 | reserved |
 //
 // The side tables take 4.4 % of the heap's maximum. They are accessible from the
 // start, and like the spaces they use memory only where they have been touched.
@@ -67,9 +67,9 @@ type arena struct {
 	zero uint64
 
 	eden, from, to, tenured space
-	// limit is the end of tenured's reservation.
-	limit     Addr
-	hugePages bool
+	// Young objects lie from boundary on, and limit is the end of the reservation.
+	boundary, limit Addr
+	hugePages       bool
 	warmer
 	// commitError is why the OS last refused to let a generation grow.
 	commitError error
@@ -109,9 +109,8 @@ type sideTable struct {
 const workWordsPerByte = 8
 
 func (a *arena) reserve(g policy.Geometry) (err error) {
-	tenured := origin.Plus(wordsIn(g.YoungMax))
-	a.limit = min(tenured.Plus(wordsIn(g.TenuredMax)), addressLimit)
-	if a.limit == tenured {
+	a.limit = min(origin.Plus(wordsIn(g.MaxHeap)), addressLimit)
+	if a.boundary = a.limit - Addr(wordsIn(g.YoungMax)); a.boundary == origin {
 		return errors.New("a young generation this close to 32 GB leaves no address for tenured; make it 64k smaller")
 	}
 	a.workBytes = uint64(a.limit) / workWordsPerByte
@@ -143,11 +142,11 @@ func (a *arena) reserve(g policy.Geometry) (err error) {
 	}
 	a.memory.Base = a.region.At(a.zero)
 
-	a.eden.top = origin
+	a.eden.top = a.boundary
 	a.splitYoung(g.Eden, g.Survivor)
-	a.tenured = emptySpace(tenured, min(g.Tenured, bytesIn(uint64(a.limit-tenured))))
-	if err = commit(&a.region, 0, a.offset(a.youngEnd())); err == nil {
-		err = commit(&a.region, a.offset(tenured), a.offset(a.tenured.end))
+	a.tenured = emptySpace(origin, min(g.Tenured, bytesIn(uint64(a.boundary-origin))))
+	if err = commit(&a.region, 0, a.offset(a.tenured.end)); err == nil {
+		err = commit(&a.region, a.offset(a.boundary), a.offset(a.youngEnd()))
 	}
 	if err != nil {
 		return errors.Join(refusal(err), a.region.Release())
@@ -167,28 +166,28 @@ func (a *arena) offset(addr Addr) uint64 { return a.zero + uint64(addr)*object.W
 
 func (a *arena) youngEnd() Addr { return max(a.from.end, a.to.end) }
 
-func (a *arena) isYoung(addr Addr) bool { return addr != 0 && addr < a.tenured.bottom }
+func (a *arena) isYoung(addr Addr) bool { return addr >= a.boundary }
 
 // spaces lists the spaces in the order in which a full collection packs them.
 func (a *arena) spaces() [4]*space { return [...]*space{&a.tenured, &a.eden, &a.from, &a.to} }
 
 // splitYoung lays out the young generation. Both survivors must be empty.
 func (a *arena) splitYoung(eden, survivor int64) {
-	a.eden.bottom, a.eden.end = origin, origin.Plus(wordsIn(eden))
+	a.eden.bottom, a.eden.end = a.boundary, a.boundary.Plus(wordsIn(eden))
 	a.from = emptySpace(a.eden.end, survivor)
 	a.to = emptySpace(a.from.end, survivor)
 }
 
 // resizeYoung is splitYoung with the commit. If the OS refuses, nothing changes.
 func (a *arena) resizeYoung(eden, survivor int64) {
-	if a.moveEnd(a.youngEnd(), origin.Plus(wordsIn(eden+2*survivor))) {
+	if a.moveEnd(a.youngEnd(), a.boundary.Plus(wordsIn(eden+2*survivor))) {
 		a.splitYoung(eden, survivor)
 	}
 }
 
 // resizeTenured sets tenured's committed size. If the OS refuses, nothing changes.
 func (a *arena) resizeTenured(bytes int64) {
-	if end := min(a.tenured.bottom.Plus(wordsIn(bytes)), a.limit); a.moveEnd(a.tenured.end, end) {
+	if end := min(a.tenured.bottom.Plus(wordsIn(bytes)), a.boundary); a.moveEnd(a.tenured.end, end) {
 		a.tenured.end = end
 	}
 }
@@ -225,7 +224,7 @@ func (a *arena) populate(start, end Addr) {
 
 // considerHugePages asks for huge pages once the heap is large and in use.
 func (a *arena) considerHugePages() {
-	if a.hugePages || a.eden.top-origin < hugePageUse && a.tenured.isEmpty() {
+	if a.hugePages || a.eden.top-a.eden.bottom < hugePageUse && a.tenured.isEmpty() {
 		return
 	}
 	if a.eden.capacity()+a.tenured.capacity() >= hugePageHeap {
@@ -237,7 +236,7 @@ func (a *arena) considerHugePages() {
 // store is the collector's write barrier.
 func (a *arena) store(in slot, target Addr) {
 	a.memory.Store(in, target)
-	if in.Addr() >= a.tenured.bottom && target < a.tenured.bottom {
+	if !a.isYoung(in.Addr()) && a.isYoung(target) {
 		a.cards.Dirty(in.Addr())
 	}
 }

@@ -52,7 +52,7 @@ func (m *Mutator) AddHandle(holder Addr, value any) (handle uint32) {
 func (h *Heap) HandleValue(handle uint32) any { return *h.handles.all()[handle].Load() }
 
 func (h *Heap) attach(a attachment) {
-	if list := &h.attached; a.holder < h.tenured.bottom {
+	if list := &h.attached; h.isYoung(a.holder) {
 		list.young = append(list.young, a)
 	} else {
 		list.tenured = append(list.tenured, a)
@@ -69,7 +69,7 @@ func (h *Heap) sweepYoungAttachments(survivor func(Addr) Addr) {
 		case a.cleaner != nil && a.cleaner.isSpent():
 		case a.holder != 0:
 			if h.attach(a); a.sample != nil {
-				a.sample.notePlace(a.holder >= h.tenured.bottom)
+				a.sample.notePlace(!h.isYoung(a.holder))
 			}
 		case a.sample != nil:
 		case a.cleaner != nil:

@@ -1,7 +1,6 @@
 package heap
 
 import (
-	"math"
 	"math/bits"
 
 	"github.com/serialgc/serialgc/internal/object"
@@ -25,18 +24,14 @@ func countBelow(n, x, limit uint64) uint64 {
 	return n
 }
 
-const (
-	// sieveSlots is how many slots of an array are tested at once.
-	sieveSlots = 64
-	// anyAddress makes sieve find every slot that is not nil.
-	anyAddress = math.MaxUint32
-)
+// sieveSlots is how many slots of an array are tested at once.
+const sieveSlots = 64
 
-// sieve has a bit set for each of the narrow slots from first on that refers to an
-// address up to highest. It spends four instructions on a slot.
-func sieve(memory object.Memory, first slot, highest uint64) (found uint64) {
+// sieve has a bit set for each of the narrow slots from first on that holds an
+// address above floor. It spends three instructions on a slot.
+func sieve(memory object.Memory, first slot, floor uint64) (found uint64) {
 	shiftIn := func(mask uint64, target uint32) uint64 {
-		_, borrow := bits.Sub64(uint64(target-1), highest, 0)
+		_, borrow := bits.Sub64(floor, uint64(target), 0)
 		mask, _ = bits.Add64(mask, mask, borrow)
 		return mask
 	}

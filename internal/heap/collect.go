@@ -109,7 +109,7 @@ func (h *Heap) followTenured() {
 	if !h.from.isEmpty() || !h.to.isEmpty() {
 		return
 	}
-	young := bytesIn(uint64(h.youngEnd() - origin))
+	young := bytesIn(uint64(h.youngEnd() - h.boundary))
 	if eden, survivor, changed := h.policy.ResizeYoung(h.tenured.capacity(), young, h.eden.used(), len(h.mutators)); changed {
 		h.resizeYoung(eden, survivor)
 	}

@@ -42,8 +42,6 @@ type compaction struct {
 	keepYoung bool
 	// Tenured objects below prefixEnd stay where they are.
 	prefixEnd Addr
-	// lastYoung is the highest young address.
-	lastYoung uint64
 	// spills means that some objects end up in the young generation. If not, every
 	// word's rank is its new offset in tenured.
 	spills bool
@@ -59,7 +57,6 @@ type compaction struct {
 // garbage, so as not to move what lies above them.
 func (c *compaction) plan(deadSpace uint64) {
 	c.findPrefix(deadSpace)
-	c.lastYoung = uint64(c.tenured.bottom - 1)
 	c.slots = table[slot]{c.work}
 	spaces := c.spaces()
 	prefix := uint64(c.prefixEnd - c.tenured.bottom)
@@ -73,7 +70,7 @@ func (c *compaction) plan(deadSpace uint64) {
 		lives[i] = c.rank(starts[i], source.top, total)
 		total += lives[i]
 	}
-	c.keepYoung = c.keepYoung && total <= uint64(c.limit-c.tenured.bottom+c.to.end-c.to.bottom)
+	c.keepYoung = c.keepYoung && total <= uint64(c.boundary-c.tenured.bottom+c.to.end-c.to.bottom)
 
 	into, dest, rank := 0, c.prefixEnd, prefix
 	for i, source := range spaces {
@@ -191,7 +188,7 @@ func (c *compaction) destination(a Addr) Addr {
 func (c *compaction) adjustPrefix() {
 	next := c.tenured.bottom // the first object not yet passed, if it is in this stretch
 	for start := c.tenured.bottom; start < c.prefixEnd; start += reachWords {
-		if *c.reach.at(uint64(start) / reachWords) < distance(c.prefixEnd, c.tenured.bottom) {
+		if Addr(*c.reach.at(uint64(start) / reachWords)) < c.prefixEnd {
 			continue
 		}
 		if next < start {
@@ -287,7 +284,7 @@ func (c *compaction) gatherAll(header object.Header, first, last slot) {
 	for first < last {
 		n := c.gathered
 		if !header.IsWide() && first+sieveSlots <= last {
-			for refs := sieve(memory, first, anyAddress); refs != 0; refs &= refs - 1 {
+			for refs := sieve(memory, first, 0); refs != 0; refs &= refs - 1 {
 				in := first + slot(bits.TrailingZeros64(refs))
 				*slots.at(n) = in
 				n = c.countMoving(n, memory.Load(in))
@@ -307,7 +304,7 @@ func (c *compaction) gatherAll(header object.Header, first, last slot) {
 // settle gives an object the header and the start that go with its new place.
 func (c *compaction) settle(a Addr, words uint64) {
 	header := c.memory.Header(a)
-	if *header = header.Unpinned(); a >= c.tenured.bottom {
+	if *header = header.Unpinned(); !c.isYoung(a) {
 		c.starts.Record(a, words)
 	} else if !c.keepYoung {
 		*header = header.Newborn()
@@ -320,7 +317,7 @@ func (c *compaction) settle(a Addr, words uint64) {
 // which is harmless as long as adjust finishes each card that it begins.
 func (c *compaction) gather(a, before, limit Addr) Addr {
 	memory, starts, slots, n := c.memory, c.starts, c.slots, c.gathered
-	if a < c.tenured.bottom {
+	if c.isYoung(a) {
 		return a
 	}
 objects:
@@ -366,7 +363,7 @@ objects:
 func (c *compaction) moves(target Addr) uint64 { return c.countMoving(0, target) }
 
 func (c *compaction) countMoving(n uint64, target Addr) uint64 {
-	return countBelow(countBelow(n, uint64(target-1), c.lastYoung), uint64(c.prefixEnd-1), uint64(target))
+	return countBelow(n, uint64(c.prefixEnd-1), uint64(target))
 }
 
 // redirect gives the gathered slots their objects' new addresses. As a loop of

@@ -110,7 +110,7 @@ func update[S shapes](s *scavenger, b *batch, n uint64) uint64 {
 			if header = header.Older(); age > 0 {
 				s.ages[header.Age()] += words
 			}
-			if in.Addr() >= h.tenured.bottom {
+			if !h.isYoung(in.Addr()) {
 				h.cards.Dirty(in.Addr())
 			}
 		} else if a = h.tenured.top; a.Plus(words) <= h.tenured.end {
@@ -149,12 +149,12 @@ func update[S shapes](s *scavenger, b *batch, n uint64) uint64 {
 		if anyShape && header.IsWide() {
 			for ; first < last; first += 2 {
 				*s.stack.at(depth) = first
-				depth = countBelow(depth, uint64(memory.LoadWide(first)-1), s.lastYoung)
+				depth = countBelow(depth, uint64(memory.LoadWide(first)-h.boundary), s.youngWords)
 			}
 		} else {
 			for ; first < last; first++ {
 				*s.stack.at(depth) = first
-				depth = countBelow(depth, uint64(memory.Load(first)-1), s.lastYoung)
+				depth = countBelow(depth, s.lastOld, uint64(memory.Load(first)))
 			}
 		}
 	}

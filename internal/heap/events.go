@@ -25,7 +25,7 @@ func (h *Heap) Stats() (Totals, gclog.Spaces) {
 	defer h.mu.Unlock()
 	now := h.occupancy()
 	for _, m := range h.mutators {
-		if m.buffer.end <= h.eden.end {
+		if h.isYoung(m.buffer.start) {
 			now.Eden.Used -= bytesIn(uint64(m.buffer.end) - m.buffer.zeroed.Load())
 		}
 	}

@@ -116,10 +116,12 @@ type Place struct {
 
 // PlaceOf may be called by a running mutator: bottoms change only in a pause.
 func (h *Heap) PlaceOf(a Addr) Place {
-	bottoms := [...]Addr{origin, min(h.from.bottom, h.to.bottom), max(h.from.bottom, h.to.bottom), h.tenured.bottom}
+	bottoms := [...]Addr{h.eden.bottom, min(h.from.bottom, h.to.bottom), max(h.from.bottom, h.to.bottom), h.tenured.bottom}
 	i := len(bottoms) - 1
-	for a < bottoms[i] {
-		i--
+	if h.isYoung(a) {
+		for i--; a < bottoms[i]; {
+			i--
+		}
 	}
 	return Place{i, bytesIn(uint64(a - bottoms[i]))}
 }

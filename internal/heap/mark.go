@@ -18,17 +18,13 @@ import (
 // scanned again from there.
 
 // reachWords is the stretch of heap that one entry of the reach table covers.
-// The entry is the greatest distance of any reference in the live objects that
+// The entry is the highest reference in the live objects that
 // start there. Compaction skips a stretch whose references all stay as they are.
 const reachWords = 512
 
 // markAhead is how far into an object marking usually reads: its references
 // come first.
 const markAhead = 3
-
-// distance orders addresses as compaction packs them: tenured from its bottom,
-// and then, by wrapping round, the young generation.
-func distance(a, tenuredBottom Addr) uint32 { return uint32(a - tenuredBottom) }
 
 type marker struct {
 	*Heap
@@ -157,8 +153,8 @@ func (k *marker) follow() {
 			if target == 0 {
 				continue
 			}
-			if far := distance(target, h.tenured.bottom); far > *reach {
-				*reach = far
+			if uint32(target) > *reach {
+				*reach = uint32(target)
 			}
 			if target == a || h.marks.isSet(target) {
 				continue
@@ -216,15 +212,14 @@ func (k *marker) gather(batch []uint32) int {
 				target := memory.LoadWide(first)
 				*k.stack.at(depth) = uint32(target)
 				depth += bit(target.IsRef())
-				farthest = max(farthest, distance(target, h.tenured.bottom)&-uint32(bit(target.IsRef())))
+				farthest = max(farthest, uint32(target)&-uint32(bit(target.IsRef())))
 			}
 		}
 		for ; first < last; first++ {
 			target := memory.Load(first)
 			*k.stack.at(depth) = uint32(target)
-			_, isRef := bits.Sub64(0, uint64(target), 0)
-			depth += isRef
-			farthest = max(farthest, distance(target, h.tenured.bottom)&-uint32(isRef))
+			depth = countBelow(depth, 0, uint64(target))
+			farthest = max(farthest, uint32(target))
 		}
 		if reach := h.reach.at(uint64(a) / reachWords); farthest > *reach {
 			*reach = farthest
@@ -275,7 +270,7 @@ func (k *marker) push(a Addr, first, last slot) {
 	memory, stack, start := k.memory, k.stack, k.depth
 	depth, header := start, *memory.Header(a)
 	for ; !header.IsWide() && first+sieveSlots <= last; first += sieveSlots {
-		for refs := sieve(memory, first, anyAddress); refs != 0; refs &= refs - 1 {
+		for refs := sieve(memory, first, 0); refs != 0; refs &= refs - 1 {
 			*stack.at(depth) = uint32(memory.Load(first + slot(bits.TrailingZeros64(refs))))
 			depth++
 		}
@@ -309,8 +304,9 @@ func (k *marker) scanLarge(a Addr) {
 func (k *marker) note(a Addr) {
 	if !k.notesCleared {
 		k.notesCleared = true
-		clear(k.ranks.slice(0, blocksTo(k.youngEnd())))
-		clear(k.ranks.slice(blockOf(k.tenured.bottom), blocksTo(k.tenured.top)))
+		for _, s := range k.spaces() {
+			clear(k.ranks.slice(blockOf(s.bottom), blocksTo(s.top)))
+		}
 	}
 	block := blockOf(a)
 	if note := k.ranks.at(block); *note == 0 || uint32(a) < *note {
@@ -327,25 +323,26 @@ func (k *marker) note(a Addr) {
 func (k *marker) scanNoted() {
 	first, end := k.firstNoted, k.endNoted
 	k.firstNoted, k.endNoted = 0, 0
-	for block := first; block < end; block++ {
-		if block == blocksTo(k.youngEnd()) {
-			block = max(block, blockOf(k.tenured.bottom))
-		}
-		a := Addr(*k.ranks.at(block))
-		if a == 0 {
-			continue
-		}
-		*k.ranks.at(block) = 0
-		for blockEnd := Addr(block+1) * blockWords; a < blockEnd; {
-			if k.depth >= drainDepth {
-				k.drain()
+	for _, s := range k.spaces() {
+		for block := max(first, blockOf(s.bottom)); block < min(end, blocksTo(s.top)); block++ {
+			if a := Addr(*k.ranks.at(block)); a != 0 {
+				*k.ranks.at(block) = 0
+				k.scanBlock(a, Addr(block+1)*blockWords)
 			}
-			header := k.weak.wake(k.memory, a)
-			words, first, last := k.memory.Shape(a)
-			if words <= largeWords && !header.IsWeak() {
-				k.push(a, first, last)
-			}
-			a = k.marks.nextSet(a.Plus(words), blockEnd)
 		}
+	}
+}
+
+func (k *marker) scanBlock(a, end Addr) {
+	for a < end {
+		if k.depth >= drainDepth {
+			k.drain()
+		}
+		header := k.weak.wake(k.memory, a)
+		words, first, last := k.memory.Shape(a)
+		if words <= largeWords && !header.IsWeak() {
+			k.push(a, first, last)
+		}
+		a = k.marks.nextSet(a.Plus(words), end)
 	}
 }

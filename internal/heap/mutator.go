@@ -21,8 +21,8 @@ type Mutator struct {
 	Top, Limit Addr
 	// Reserved is the end of the room that Reserve promised, or 0.
 	Reserved Addr
-	// Tenured is the lowest tenured address.
-	Tenured Addr
+	// Boundary is the lowest young address. It changes only in a pause.
+	Boundary Addr
 	// Stamp is odd while the mutator is enabled, and even while it is not.
 	Stamp uint32
 	// Serial is that of the newest scoped root.
@@ -63,7 +63,7 @@ const (
 // newMutator adds an idle mutator. The caller holds the mutex.
 func (h *Heap) newMutator() *Mutator {
 	m := &Mutator{
-		Memory: h.memory, Tenured: h.tenured.bottom, Cards: h.cards, Heap: h,
+		Memory: h.memory, Boundary: h.boundary, Cards: h.cards, Heap: h,
 		Stamp: rand.Uint32() &^ 1, Serial: rand.Uint32() | 1,
 	}
 	if h.sites != nil {

@@ -104,7 +104,7 @@ func (h *Heap) settlePicks(m *Mutator) {
 		// An object stands for the inverse of its chance of being picked.
 		size := float64(bytesIn(words))
 		objects := -1 / math.Expm1(-size/float64(h.policy.Flags.AllocationSampleInterval))
-		picked := &sample{site: site, weight: Tally{objects, objects * size}, promoted: a >= h.tenured.bottom}
+		picked := &sample{site: site, weight: Tally{objects, objects * size}, promoted: !h.isYoung(a)}
 		site.Allocated.add(picked.weight)
 		if picked.promoted {
 			site.Promoted.add(picked.weight)

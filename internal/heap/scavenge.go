@@ -68,8 +68,9 @@ type scavenger struct {
 	left uint64
 	// mixed counts down the batches that go straight to the loop for all shapes.
 	mixed int
-	// lastYoung is the highest young address.
-	lastYoung uint64
+	// A narrow slot is young if it is above lastOld. A wide one may hold a number, so it
+	// must also be within youngWords of the boundary.
+	lastOld, youngWords uint64
 }
 
 // scavenge evacuates eden and from, and returns the bytes in to by age. If it
@@ -77,14 +78,15 @@ type scavenger struct {
 func (h *Heap) scavenge() (ages policy.AgeTable, ok bool) {
 	s := scavenger{
 		Heap: h, stack: table[slot]{h.work}, roomyDepth: h.workBytes/8 - maxPush,
-		threshold: uint64(h.policy.Threshold()), failEvery: h.plannedFailures(), lastYoung: uint64(h.tenured.bottom - 1),
+		threshold: uint64(h.policy.Threshold()), failEvery: h.plannedFailures(),
+		lastOld: uint64(h.boundary - 1), youngWords: uint64(addressLimit - h.boundary),
 	}
 	s.scanDirtyCards()
 	h.visitRoots(func(a Addr) Addr {
 		if s.depth >= drainDepth {
 			s.drain()
 		}
-		if a < h.tenured.bottom {
+		if h.isYoung(a) {
 			return s.evacuate(a)
 		}
 		return a
@@ -148,7 +150,7 @@ func (s *scavenger) scan(a, start, end Addr) {
 // returns the first object that reaches past end.
 func (s *scavenger) scanPiece(a, start, end Addr) Addr {
 	memory, stack, depth := s.memory, s.stack, s.depth
-	young, to, toWords := s.tenured.bottom-1, s.to.bottom, s.to.end-s.to.bottom
+	young, to, toWords := s.boundary, s.to.bottom, s.to.end-s.to.bottom
 	for a < end {
 		header := *memory.Header(a)
 		words, first, last := header.SmallShape(a)
@@ -161,7 +163,7 @@ func (s *scavenger) scanPiece(a, start, end Addr) Addr {
 		for ; header.IsWide() && first < last; first += 2 {
 			target := memory.LoadWide(first)
 			*stack.at(depth) = first
-			depth += bit(target-1 < young) & bit(target-to >= toWords)
+			depth += bit(uint64(target-young) < s.youngWords) & bit(target-to >= toWords)
 		}
 		if first+sieveSlots <= last {
 			first, depth = s.pushYoung(first, last, depth)
@@ -169,7 +171,7 @@ func (s *scavenger) scanPiece(a, start, end Addr) Addr {
 		for ; first < last; first++ {
 			target := memory.Load(first)
 			*stack.at(depth) = first
-			depth += bit(target-1 < young) & bit(target-to >= toWords)
+			depth += bit(target >= young) & bit(target-to >= toWords)
 		}
 		if a.Plus(words) > end {
 			break
@@ -184,7 +186,7 @@ func (s *scavenger) scanPiece(a, start, end Addr) Addr {
 // the short rest, and the stack's depth.
 func (s *scavenger) pushYoung(first, last slot, depth uint64) (slot, uint64) {
 	for ; first+sieveSlots <= last; first += sieveSlots {
-		for young := sieve(s.memory, first, s.lastYoung); young != 0; young &= young - 1 {
+		for young := sieve(s.memory, first, s.lastOld); young != 0; young &= young - 1 {
 			in := first + slot(bits.TrailingZeros64(young))
 			*s.stack.at(depth) = in
 			depth += bit(s.memory.Load(in)-s.to.bottom >= s.to.end-s.to.bottom)
@@ -231,7 +233,7 @@ func (s *scavenger) finish() {
 func (s *scavenger) updateWeak(a Addr) {
 	weak := s.memory.Weak(a)
 	update := func(target Addr) Addr {
-		if s.isYoung(target) && !s.to.contains(target) {
+		if target.IsRef() && s.isYoung(target) && !s.to.contains(target) {
 			return s.evacuate(target)
 		}
 		return target
@@ -335,7 +337,7 @@ func (s *scavenger) push(a Addr) {
 		s.large = append(s.large, uint32(a))
 	case s.depth <= s.roomyDepth:
 		s.scanPiece(a, a, a.Plus(words))
-	case a >= s.tenured.bottom:
+	case !s.isYoung(a):
 		if s.unscannedTenured == 0 {
 			s.unscannedTenured = a
 		}

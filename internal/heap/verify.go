@@ -42,7 +42,7 @@ func (v *verifier) checkSpaces() error {
 		low, high = high, low
 	}
 	last := origin
-	for _, s := range []space{v.eden, low, high, v.tenured} {
+	for _, s := range []space{v.tenured, {v.boundary, v.boundary, v.boundary}, v.eden, low, high} {
 		if s.bottom < last || s.top < s.bottom || s.end < s.top || s.end > v.limit {
 			return fmt.Errorf("the space %+v is out of order", s)
 		}

@@ -4,11 +4,11 @@ var mutations = []mutation{
 	// The write barrier.
 	{
 		name: "no barrier on a field", test: "TestEveryKindOfStoreRunsTheBarrier",
-		file: "struct.go", old: "store(m, o.addr, at(m, o, offset), v, remember)", new: "store(m, 0, at(m, o, offset), v, remember)",
+		file: "struct.go", old: "store(m, o.addr, at(m, o, offset), v, remember)", new: "store(m, 1<<32, at(m, o, offset), v, remember)",
 	},
 	{
 		name: "no barrier on an array element", test: "TestEveryKindOfStoreRunsTheBarrier",
-		file: "array.go", old: "store(m, a.addr, element(m, a, i, size), v, remember)", new: "store(m, 0, element(m, a, i, size), v, remember)",
+		file: "array.go", old: "store(m, a.addr, element(m, a, i, size), v, remember)", new: "store(m, 1<<32, element(m, a, i, size), v, remember)",
 	},
 	{
 		name: "no barrier on an array copy", test: "TestEveryKindOfStoreRunsTheBarrier",
@@ -16,23 +16,23 @@ var mutations = []mutation{
 	},
 	{
 		name: "a copy overlooks the second card of its source", test: "TestCopiesKeepYoungObjectsAliveAcrossCards",
-		file: "barrier.go", old: "return a < m.core.Tenured || m.core.Cards.IsDirty(a)", new: "return a < m.core.Tenured || m.core.Cards.IsDirty(a) && uintptr(p)%2 == 0",
+		file: "barrier.go", old: "return a >= m.core.Boundary || m.core.Cards.IsDirty(a)", new: "return a >= m.core.Boundary || m.core.Cards.IsDirty(a) && uintptr(p)%2 == 0",
 	},
 	{
 		name: "no barrier on a list's element", test: "TestEveryKindOfStoreRunsTheBarrier",
-		file: "vector.go", old: "storeElement(m, heap.Addr(f.array), f.element(m, i, storedSize[E]()), e)", new: "storeElement(m, 0, f.element(m, i, storedSize[E]()), e)",
+		file: "vector.go", old: "storeElement(m, heap.Addr(f.array), f.element(m, i, storedSize[E]()), e)", new: "storeElement(m, 1<<32, f.element(m, i, storedSize[E]()), e)",
 	},
 	{
 		name: "no barrier on an append", test: "TestEveryKindOfStoreRunsTheBarrier",
-		file: "vector.go", old: "storeElement(m, heap.Addr(f.array), f.element(m, int(f.count), storedSize[E]()), e)", new: "storeElement(m, 0, f.element(m, int(f.count), storedSize[E]()), e)",
+		file: "vector.go", old: "storeElement(m, heap.Addr(f.array), f.element(m, int(f.count), storedSize[E]()), e)", new: "storeElement(m, 1<<32, f.element(m, int(f.count), storedSize[E]()), e)",
 	},
 	{
 		name: "no barrier on a generic reference", test: "TestEveryKindOfStoreRunsTheBarrier",
-		file: "element.go", old: "store(m, holder, p, r, remember)", new: "store(m, 0, p, r, remember)",
+		file: "element.go", old: "store(m, holder, p, r, remember)", new: "store(m, 1<<32, p, r, remember)",
 	},
 	{
 		name: "no barrier on a generic value", test: "TestEveryKindOfStoreRunsTheBarrier",
-		file: "element.go", old: "storeValue(m, holder, p, r, remember)", new: "storeValue(m, 0, p, r, remember)",
+		file: "element.go", old: "storeValue(m, holder, p, r, remember)", new: "storeValue(m, 1<<32, p, r, remember)",
 	},
 	{
 		name: "no barrier on a wide slot", test: "TestEveryKindOfStoreRunsTheBarrier",
@@ -44,7 +44,7 @@ var mutations = []mutation{
 	},
 	{
 		name: "the barrier misses the first tenured object", test: "TestEveryKindOfStoreRunsTheBarrier",
-		file: "barrier.go", old: "remember(m, slot, r.addr)", new: "if holder > m.core.Tenured { remember(m, slot, r.addr) }",
+		file: "barrier.go", old: "remember(m, slot, r.addr)", new: "if holder > 8192 { remember(m, slot, r.addr) }",
 	},
 
 	// Cards and object starts.
@@ -158,8 +158,8 @@ var mutations = []mutation{
 	},
 	{
 		name: "copying reads half of a wide slot", test: "TestCopyingASmallObjectLeavesItsNumbersAlone",
-		file: "internal/heap/copy.go", old: "depth = countBelow(depth, uint64(memory.LoadWide(first)-1), s.lastYoung)",
-		new: "depth = countBelow(depth, uint64(memory.Load(first)-1), s.lastYoung)",
+		file: "internal/heap/copy.go", old: "depth = countBelow(depth, uint64(memory.LoadWide(first)-h.boundary), s.youngWords)",
+		new: "depth = countBelow(depth, uint64(memory.Load(first)-h.boundary), s.youngWords)",
 	},
 	{
 		name: "compaction moves a number in a wide slot", test: "TestCollectionsMoveReferencesInValuesAndChangeNothingElse",
