@@ -9,7 +9,10 @@ import (
 )
 
 // A Config describes a heap. Fill one in, or get one from [ParseFlags]. The zero
-// Config is a heap that may grow to a quarter of memory and logs nothing.
+// Config is a heap that tunes itself, may grow to a quarter of memory and logs nothing.
+//
+// The fields from NewSize to NewSizeThreadIncrease belong to the classic policy, which is
+// that of the JVM's Serial collector. Setting any of them selects it.
 //
 // Fields are named after the JVM's flags, and sizes are bytes. A field that is
 // zero or nil takes its default. Where zero or false is itself a setting, the
@@ -21,19 +24,10 @@ type Config struct {
 	// the next two it is rounded up to 2 MB. The default is from MaxRAMPercentage.
 	MaxHeapSize int64
 	// InitialHeapSize (-Xms) is the size at the start, below which the heap never
-	// shrinks. The default is from InitialRAMPercentage.
+	// shrinks. The default is 8 MB or, for the classic policy, from InitialRAMPercentage.
 	InitialHeapSize int64
 	// MinHeapSize (-Xms) is a lower bound on the two sizes above.
 	MinHeapSize int64
-
-	// NewSize (-Xmn) is the young generation's size at the start, and MaxNewSize
-	// (-Xmn) its largest. The defaults are from NewRatio. Sizes too small to work
-	// are raised; ParseFlags records a flag of 0 as 1, since 0 here is the default.
-	NewSize, MaxNewSize int64
-	// NewRatio is Tenured's size as a multiple of the young generation's. Default 2.
-	NewRatio int
-	// SurvivorRatio is eden's size as a multiple of one survivor's. Default 8.
-	SurvivorRatio int
 
 	// MaxRAM is the memory that the percentages below refer to. The default is
 	// the machine's, or the container's limit on Linux.
@@ -44,10 +38,40 @@ type Config struct {
 	// MinRAMPercentage replaces MaxRAMPercentage on small machines, where it
 	// gives less than about 125 MB. Default 50.
 	MinRAMPercentage *float64
-	// InitialRAMPercentage gives the default InitialHeapSize. Default 1.5625.
+	// InitialRAMPercentage gives the default InitialHeapSize. The classic policy's default is 1.5625.
 	InitialRAMPercentage *float64
 	// ErgoHeapSizeLimit caps a MaxHeapSize that comes from these percentages.
 	ErgoHeapSizeLimit int64
+
+	// UseAdaptiveSizePolicy chooses the self-tuning policy, or if false the classic one.
+	// The default is true, unless a field of the classic policy is set.
+	UseAdaptiveSizePolicy *bool
+	// MaxGCPauseMillis is the time within which the self-tuning policy keeps young pauses,
+	// by keeping eden small. It does not bound full pauses. By default there is no such goal.
+	MaxGCPauseMillis int
+	// DisableExplicitGC ignores the program's requests for a full collection.
+	DisableExplicitGC bool
+
+	// UseGCOverheadLimit ends thrashing: the fifth full collection in a row that
+	// passes both limits below gives ErrOutOfMemory. Default true.
+	UseGCOverheadLimit *bool
+	// GCTimeLimit is the limit on the percentage of time in collections. Default 98.
+	GCTimeLimit *int
+	// GCHeapFreeLimit is the limit on the percentage of the heap that a
+	// full collection leaves free. Default 2.
+	GCHeapFreeLimit *int
+	// SoftRefLRUPolicyMSPerMB is how many milliseconds an unused soft reference keeps
+	// its object, for each MB that the last full collection left free. Default 1000.
+	SoftRefLRUPolicyMSPerMB *int
+
+	// NewSize (-Xmn) is the young generation's size at the start, and MaxNewSize
+	// (-Xmn) its largest. The defaults are from NewRatio. Sizes too small to work
+	// are raised; ParseFlags records a flag of 0 as 1, since 0 here is the default.
+	NewSize, MaxNewSize int64
+	// NewRatio is Tenured's size as a multiple of the young generation's. Default 2.
+	NewRatio int
+	// SurvivorRatio is eden's size as a multiple of one survivor's. Default 8.
+	SurvivorRatio int
 
 	// MaxTenuringThreshold is the most young collections that an object survives
 	// without being promoted, from 0 to 31. Default 15. Set at most one of this,
@@ -77,23 +101,9 @@ type Config struct {
 	// MarkSweepAlwaysCompactCount makes every so many full collections leave no
 	// garbage. Default 4.
 	MarkSweepAlwaysCompactCount int
-	// DisableExplicitGC ignores the program's requests for a full collection.
-	DisableExplicitGC bool
 	// KeepYoungOnFullGC makes a full collection compact Tenured alone and then copy
 	// the young survivors as a young collection does, so that they keep their ages.
 	KeepYoungOnFullGC bool
-
-	// UseGCOverheadLimit ends thrashing: the fifth full collection in a row that
-	// passes both limits below gives ErrOutOfMemory. Default true.
-	UseGCOverheadLimit *bool
-	// GCTimeLimit is the limit on the percentage of time in collections. Default 98.
-	GCTimeLimit *int
-	// GCHeapFreeLimit is the limit on the percentage of eden and of Tenured that a
-	// full collection leaves free. Default 2.
-	GCHeapFreeLimit *int
-	// SoftRefLRUPolicyMSPerMB is how many milliseconds an unused soft reference keeps
-	// its object, for each MB that the last full collection left free. Default 1000.
-	SoftRefLRUPolicyMSPerMB *int
 
 	// MinHeapFreeRatio (-Xminf) grows Tenured when a full collection leaves less
 	// than this percentage of it free. Default 40.

@@ -117,6 +117,19 @@ type Stop struct {
 	Total     time.Duration // from the request until they could go on
 }
 
+// A Plan is what the self-tuning policy decided in a collection, for the time until the
+// next, beyond the sizes of the spaces.
+type Plan struct {
+	// Direct is how many bytes are to be allocated in Tenured before Eden is used.
+	Direct    int64
+	Threshold int
+	// Survival is the share of Eden that is expected to be alive when it fills.
+	Survival float64
+	// The reasons for the sizes, in words. FullReason is empty unless the next
+	// collection is to be a full one.
+	HeapReason, EdenReason, SurvivorReason, FullReason string
+}
+
 // An Event is one thing that a heap did. Sizes are bytes. Fields that do not
 // apply to its Kind are zero.
 type Event struct {
@@ -146,12 +159,19 @@ type Event struct {
 	// Full.
 	Phases []Phase
 
+	// Young and Full, under the self-tuning policy. It is not read back from a log.
+	Plan Plan
+
 	// Young and Full, in the last collection of its stop.
 	Stop Stop
 
 	// Init. Memory is the machine's, or zero when unknown.
 	MinHeap, InitialHeap, MaxHeap, Memory int64
 	HugePages                             bool
+	// Init. SelfTuning is false for the classic policy and for a JVM. PauseGoal is
+	// MaxGCPauseMillis, or zero.
+	SelfTuning bool
+	PauseGoal  time.Duration
 
 	// Init, when read from a log: "serialgc ..." or the JVM's version, and its flags,
 	// as far as the log tells.

@@ -64,6 +64,11 @@ func (f *formatter) startup(e *Event) {
 	}
 	if f.under(tagsGC, levelInfo) {
 		f.add("Using Serial")
+		if e.SelfTuning {
+			if f.add("Policy: self-tuning"); e.PauseGoal != 0 {
+				f.text(", pause goal ").number(e.PauseGoal.Milliseconds()).text("ms")
+			}
+		}
 	}
 	if f.under(tagsCoops, levelInfo) {
 		// In HotSpot's words: a reference counts 8-byte units from the heap's base.
@@ -112,6 +117,7 @@ func (f *formatter) pause(e *Event) {
 			text(" From: ").change(e.Before.From, e.After.From)
 		f.add("Tenured: ").change(e.Before.Tenured, e.After.Tenured)
 	}
+	f.plan(e)
 	f.snapshot("after", e.ID+1, e.After, e.Layout)
 	if f.under(tagsGC, levelInfo) {
 		f.title(e).text(" ").megabytes(e.Before.Used()).text("->").megabytes(e.After.Used()).
@@ -119,6 +125,27 @@ func (f *formatter) pause(e *Event) {
 	}
 	if f.under(tagsCPU, levelInfo) {
 		f.add("User=").seconds(e.User).text(" Sys=").seconds(e.Sys).text(" Real=").seconds(e.Pause)
+	}
+}
+
+// plan gives each decision of the self-tuning policy, with its reason.
+func (l *lines) plan(e *Event) {
+	p, s := &e.Plan, &e.After
+	if p.HeapReason == "" || !l.under(tagsErgo, levelInfo) {
+		return
+	}
+	l.add("Heap ").megabytes(s.Capacity() + s.To.Capacity).text(": ").text(p.HeapReason)
+	if l.add("Eden ").kilobytes(s.Eden.Capacity); s.Eden.Capacity > 0 {
+		l.text(", ").number(int64(100*p.Survival + 0.5)).text("% expected to survive")
+	}
+	if p.Direct > 0 {
+		l.text(", after ").kilobytes(p.Direct).text(" straight into tenured")
+	}
+	if l.text(": ").text(p.EdenReason); s.Eden.Capacity > 0 {
+		l.add("Survivors ").kilobytes(s.To.Capacity).text(", threshold ").count(p.Threshold).text(": ").text(p.SurvivorReason)
+	}
+	if p.FullReason != "" {
+		l.add("Full collection next: ").text(p.FullReason)
 	}
 }
 
@@ -190,7 +217,7 @@ func (l *lines) spaces(s Spaces, at Layout) {
 
 	// Tenured's space has one more address, the card boundary at which its block
 	// offset table needs the next entry.
-	top, end := at.Tenured+uint64(s.Tenured.Used), at.Tenured+uint64(s.Tenured.Capacity)
+	top, end := at.Tenured+uint64(s.Tenured.Used), min(at.Tenured+uint64(s.Tenured.Capacity), tenuredLimit)
 	cards := max(1, (s.Tenured.Used+cardSize-1)/cardSize)
 	l.add(" tenured generation").totals(s.Tenured).addresses(at.Tenured, end, tenuredLimit)
 	l.add("   the").occupancy(s.Tenured).addresses(at.Tenured, top, at.Tenured+uint64(cards*cardSize), end)

@@ -28,7 +28,7 @@ func newSizesCommand(asJSON *bool) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "sizes [heap flags]",
 		Short:   "Draw the spaces that the flags give",
-		Long:    "Draw the spaces that the flags give, without making a heap or opening a log.\n\n" + heapFlagsHelp,
+		Long:    "Draw the spaces that the flags give under the classic policy, as on a JVM, without making a heap or opening a log.\n\n" + heapFlagsHelp,
 		Example: sizesExamples,
 	}
 	return withHeapFlags(cmd, noOperands, func(line heapLine, err error) error {
@@ -48,7 +48,7 @@ func newSizesCommand(asJSON *bool) *cobra.Command {
 }
 
 func sizesOf(line heapLine) (sizesResult, error) {
-	r, err := line.flags.Resolve(machine.Memory)
+	r, err := line.flags.Classic().Resolve(machine.Memory)
 	g := r.Geometry
 	return sizesResult{
 		Eden: g.Eden, Survivor: g.Survivor, Young: g.Young(), Tenured: g.Tenured,

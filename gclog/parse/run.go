@@ -2,6 +2,7 @@ package parse
 
 import (
 	"bytes"
+	"math"
 	"strings"
 	"time"
 
@@ -86,6 +87,12 @@ func (p *parser) readHeader(text []byte) bool {
 			p.identify(name)
 		}
 		return ok
+	case c.take("Policy: self-tuning"):
+		e := p.header(false)
+		if e.SelfTuning = true; c.take(", pause goal ") {
+			e.PauseGoal = time.Duration(min(c.number(), math.MaxInt32)) * time.Millisecond
+			c.want("ms")
+		}
 	case c.take("CardTable entry size: "):
 		p.header(false)
 	case c.take("Minimum heap "):

@@ -22,7 +22,10 @@ const (
 
 // asides begin messages that tell of nothing that an event holds. They matter
 // in logs that have no tags to tell them by.
-var asides = []string{"Metaspace", "class space", "Expanding ", "Shrinking ", "Cleaned string and symbol table"}
+var asides = []string{
+	"Metaspace", "class space", "Expanding ", "Shrinking ", "Cleaned string and symbol table",
+	"Heap ", "Eden ", "Survivors ", "Full collection next: ", // the self-tuning policy's reasons
+}
 
 // readNumbered reads a message that begins with "GC(n)", and reports whether text does.
 func (p *parser) readNumbered(text []byte) bool {

@@ -41,6 +41,7 @@ type Flag struct {
 	Name     string
 	Kind     Kind
 	Role     Role
+	Classic  bool   // only the classic policy has it, so giving it selects that policy
 	Min, Max int64  // inclusive; unused for Bool and Path
 	Unset    string // the default in words, for a flag whose field defaults to zero
 	Meaning  string

@@ -79,7 +79,7 @@ var (
 	otherCollectorsFlags = strings.Fields(`
 		G1* CMS* UseCMS* Shenandoah* Epsilon* ZGenerational ZUncommit* ZCollectionInterval ZAllocationSpikeTolerance
 		ZProactive SoftMaxHeapSize ParallelGCThreads ConcGCThreads UseDynamicNumberOfGCThreads ParallelRefProcEnabled
-		MaxGCPauseMillis GCPauseIntervalMillis GCTimeRatio InitiatingHeapOccupancyPercent UseAdaptiveSizePolicy
+		GCPauseIntervalMillis GCTimeRatio InitiatingHeapOccupancyPercent
 		ExplicitGCInvokesConcurrent* ClassUnloadingWithConcurrentMark ResizePLAB YoungPLABSize OldPLABSize`)
 
 	// oldLogFlags are refused, as by today's JVMs.

@@ -58,6 +58,7 @@ func (in Input) Parse() (*Set, error) {
 		return nil, in.Explain(err)
 	}
 	p.translateOldLogFlags()
+	p.settlePolicy()
 	return &p.Set, nil
 }
 

@@ -47,13 +47,16 @@ func Reference() []Entry {
 	for _, s := range shorthands {
 		entries = append(entries, s.entry())
 	}
-	for role, group := range roleGroups {
+	add := func(group string, role Role, classic bool) {
 		for _, f := range Table {
-			if f.Role == Role(role) {
+			if f.Role == role && f.Classic == classic {
 				entries = append(entries, f.entry(group))
 			}
 		}
-		if Role(role) == Effective {
+	}
+	for role, group := range roleGroups {
+		if add(group, Role(role), false); Role(role) == Effective {
+			add("Flags that select the classic policy", Effective, true)
 			for _, e := range logAndFileEntries {
 				e.Group = "Logs and files"
 				entries = append(entries, e)
@@ -76,6 +79,9 @@ func (s shorthand) entry() Entry {
 	e := f.entry("Short spellings")
 	e.Name, e.Usage = s.prefix, s.prefix+"<size>"
 	e.Meaning = "Sets " + strings.Join(s.sets, " and ")
+	if f.Classic {
+		e.Meaning += ", and so selects the classic policy"
+	}
 	if f.Kind != Size {
 		e.Usage, e.Range, e.Default = s.prefix+"<fraction>", "0 to 1", e.Default+" percent"
 	} else if _, err := s.parse(f, "0"); err != nil && f.Min == 0 {

@@ -21,6 +21,8 @@ var policyFields = Bind[policy.Flags]()
 // Resolve applies the defaults, checks the flags against each other and lays
 // out the heap. It calls ram only if a size depends on the machine's memory.
 func (s *Set) Resolve(ram func() int64) (Resolved, error) {
+	s = s.clone()
+	s.settlePolicy()
 	f := policy.Defaults()
 	policyFields.Write(&f, s)
 	if err := s.checkTenuring(&f); err != nil {
@@ -31,6 +33,7 @@ func (s *Set) Resolve(ram func() int64) (Resolved, error) {
 		return Resolved{}, fmt.Errorf("MinHeapFreeRatio is %d, above the %d of MaxHeapFreeRatio; lower the first or raise the second",
 			f.MinHeapFreeRatio, f.MaxHeapFreeRatio)
 	}
+	s.applyPolicy(&f)
 	var memory int64
 	if f.MaxRAM == 0 && (f.MaxHeapSize == 0 || f.InitialHeapSize == 0) {
 		memory = ram()

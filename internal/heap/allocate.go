@@ -3,7 +3,6 @@ package heap
 import (
 	"sync/atomic"
 
-	"github.com/serialgc/serialgc/gclog"
 	"github.com/serialgc/serialgc/internal/object"
 )
 
@@ -18,10 +17,13 @@ const (
 	minBufferWords = 256
 	// A mutator gives up its buffer only for less than this fraction of a new one.
 	wasteFraction = 64
+	// A buffer in tenured is walked when it retires, so it must fit in the cache: 256 KB.
+	directBufferWords = 32 << 10
 )
 
 // A buffer is a block of the heap that one mutator allocates from without the
-// mutex. It is in eden, unless Reserve could find room only in tenured.
+// mutex. It is in eden, unless the policy allocates in tenured or Reserve could find
+// room only there.
 type buffer struct {
 	start, end Addr
 	everSet    bool
@@ -94,14 +96,14 @@ func (m *Mutator) findShared(words uint64, mustBuffer bool) Addr {
 	m.lock()
 	h.considerHugePages()
 	h.warmAhead()
-	desired := max(wordsIn(h.eden.capacity())/buffersPerEden/uint64(len(h.mutators)), minBufferWords)
+	desired := h.bufferWords()
 	spent := uint64(m.buffer.end-m.Top) <= desired/wasteFraction
 	// As on the JVM, an object that begins the next buffer is not pretenured. A
 	// mutator's first is no such case: a JVM enters main with a buffer in hand.
 	beginsNext := m.buffer.everSet && spent && words <= h.eden.free()
 	pretenured := !mustBuffer && !beginsNext && h.policy.Pretenures(bytesIn(words))
-	// A buffer at the top of eden gives its rest back, so a lone mutator wastes nothing.
-	cheapToRetire := spent || m.buffer.end == h.eden.top
+	// A buffer at the top of its space gives its rest back, so a lone mutator wastes nothing.
+	cheapToRetire := spent || m.buffer.end == h.eden.top || m.buffer.end == h.tenured.top
 	rebuffer := mustBuffer || cheapToRetire && !pretenured
 	if rebuffer {
 		h.retire(m)
@@ -112,6 +114,9 @@ func (m *Mutator) findShared(words uint64, mustBuffer bool) Addr {
 		case inEden && rebuffer:
 			h.eden.top = min(h.eden.top.Plus(desired), h.eden.end)
 			m.setBuffer(a, h.eden.top)
+		case !inEden && rebuffer && h.tenured.top <= h.directEnd:
+			h.tenured.top = min(h.tenured.top.Plus(desired), h.directEnd)
+			m.setBuffer(a, h.tenured.top)
 		case mustBuffer:
 			m.setBuffer(a, a.Plus(words))
 		case !inEden:
@@ -120,8 +125,7 @@ func (m *Mutator) findShared(words uint64, mustBuffer bool) Addr {
 		return a
 	}
 
-	mayUseTenured := h.policy.TriesTenuredFirst(bytesIn(words), h.eden.capacity(), h.tight)
-	if a := h.place(words, pretenured, mayUseTenured); a != 0 {
+	if a := h.place(words, pretenured, h.sizing.usesTenured(words, false)); a != 0 {
 		defer h.mu.Unlock()
 		return settle(a)
 	}
@@ -142,45 +146,27 @@ func (m *Mutator) findShared(words uint64, mustBuffer bool) Addr {
 	return a
 }
 
-// place takes words from eden or, failing that, from tenured's committed part.
+// place takes words from the part of tenured that is open to all objects, or else from
+// eden, or else from the rest of tenured's committed part.
 func (h *Heap) place(words uint64, skipEden, mayUseTenured bool) Addr {
-	if !skipEden && words <= h.eden.free() {
+	switch {
+	case h.tenured.top.Plus(words) <= h.directEnd:
+		return h.tenured.take(words)
+	case !skipEden && words <= h.eden.free():
 		return h.eden.take(words)
-	}
-	if mayUseTenured {
+	case mayUseTenured:
 		return h.tenured.take(words)
 	}
 	return 0
 }
 
-// collectFor is the ladder for a request that found no room: collect, grow,
-// collect leaving no dead space, grow, give up. The world is stopped.
-func (h *Heap) collectFor(words uint64, pretenured bool) Addr {
-	h.thrashing = false
-	placeOrGrow := func() Addr {
-		if h.thrashing {
-			return 0
-		}
-		if a := h.place(words, pretenured, true); a != 0 {
-			return a
-		}
-		h.growTenured(words)
-		return h.tenured.take(words)
+// bufferWords returns the size of a new buffer.
+func (h *Heap) bufferWords() uint64 {
+	room := wordsIn(h.eden.capacity())
+	if h.tenured.top < h.directEnd {
+		room = min(uint64(h.directEnd-h.tenured.top)*buffersPerEden/4, directBufferWords*buffersPerEden)
 	}
-	if pretenured {
-		h.collectFull(gclog.CauseAllocation, false)
-	} else {
-		h.collectYoung(gclog.CauseAllocation)
-	}
-	if a := placeOrGrow(); a != 0 || h.thrashing {
-		return a
-	}
-	h.collectFull(gclog.CauseAllocation, true)
-	return placeOrGrow()
-}
-
-func (h *Heap) growTenured(words uint64) {
-	h.resizeTenured(h.policy.GrowTenured(h.tenured.capacity(), bytesIn(words)))
+	return max(room/buffersPerEden/uint64(len(h.mutators)), minBufferWords)
 }
 
 func (m *Mutator) setBuffer(start, end Addr) {
@@ -208,12 +194,23 @@ func (h *Heap) retire(m *Mutator) {
 	} else if m.Top < end {
 		*h.memory.Header(m.Top) = object.Filler(uint64(end - m.Top))
 	}
-	for a := start; home == &h.tenured && a < end; {
-		words, _, _ := h.memory.Shape(a)
-		h.starts.Record(a, words)
-		a = a.Plus(words)
+	if home == &h.tenured {
+		h.recordStarts(start, end)
 	}
 	m.setBuffer(0, 0)
+}
+
+// recordStarts enters a run of objects in the starts table.
+func (h *Heap) recordStarts(a, end Addr) {
+	memory, starts := h.memory, h.starts
+	for a < end {
+		words := memory.Header(a).SmallWords()
+		if words == 0 {
+			words, _, _ = memory.Shape(a)
+		}
+		starts.Record(a, words)
+		a = a.Plus(words)
+	}
 }
 
 func (h *Heap) retireBuffers() {

@@ -17,13 +17,6 @@ const (
 	// addressLimit is what 32 bits can reach. The largest heap gives up its last
 	// origin words to stay below it.
 	addressLimit Addr = 1 << 32
-
-	// hugePageHeap is the committed size from which huge pages pay: below it they
-	// would round a heap's resident size up by more than they save in time.
-	hugePageHeap = 8 << 20
-	// hugePageUse is how much a heap must have allocated before it gets them, so
-	// that one with a generous limit and little in it stays small.
-	hugePageUse = 1 << 20 / object.WordSize
 )
 
 // commit is a variable so that tests can have it refuse.
@@ -54,6 +47,34 @@ func (s *space) take(words uint64) Addr {
 func wordsIn(bytes int64) uint64 { return uint64(bytes) / object.WordSize }
 func bytesIn(words uint64) int64 { return int64(words) * object.WordSize }
 
+// A partition is the division of a heap into spaces. Their bottoms are multiples of grainWords.
+type partition struct {
+	eden, from, to, tenured space
+	// Young objects lie from boundary on, and old ones below it.
+	boundary Addr
+}
+
+func (p *partition) isYoung(a Addr) bool { return a >= p.boundary }
+
+func (p *partition) youngEnd() Addr { return max(p.from.end, p.to.end) }
+
+// spaces lists the spaces in the order in which a full collection packs them.
+func (p *partition) spaces() [4]*space { return [...]*space{&p.tenured, &p.eden, &p.from, &p.to} }
+
+// placeSurvivors makes two empty survivor spaces from bottom on.
+func (p *partition) placeSurvivors(bottom Addr, bytes int64) {
+	p.from = emptySpace(bottom, bytes)
+	p.to = emptySpace(p.from.end, bytes)
+}
+
+// widen lets the next compaction fill s up to end, over the spaces above it. Those must then
+// be packed in the order of their addresses, and be laid out anew afterwards.
+func (p *partition) widen(s *space, end Addr) {
+	if s.end = end; p.from.bottom > p.to.bottom {
+		p.from, p.to = p.to, p.from
+	}
+}
+
 // An arena is a heap's memory: one reservation, laid out as
 //
 //	| side tables | tenured ... boundary | eden | survivor 0 | survivor 1 | reserved |
@@ -66,11 +87,11 @@ type arena struct {
 	// zero is the offset in the region of address 0.
 	zero uint64
 
-	eden, from, to, tenured space
-	// Young objects lie from boundary on, and limit is the end of the reservation.
-	boundary, limit Addr
-	hugePages       bool
-	warmer
+	partition
+	// limit is the end of the reservation.
+	limit                 Addr
+	hugePages, hugeTables bool
+	warmer                warmer
 	// commitError is why the OS last refused to let a generation grow.
 	commitError error
 
@@ -81,10 +102,12 @@ type arena struct {
 	ranks table[uint32]
 	// reach has an entry for each stretch of reachWords; see marker.
 	reach table[uint32]
+	// evacuated counts the words that young collections have found alive in each grain.
+	evacuated table[uint32]
 	// work is the stack of whichever collection is running.
 	work      unsafe.Pointer
 	workBytes uint64
-	tables    [7]sideTable
+	tables    [8]sideTable
 }
 
 // A table is an array in the arena. Indexes come from addresses in the heap, so
@@ -108,13 +131,17 @@ type sideTable struct {
 // workWordsPerByte gives the work stack 1/64 of the heap: 32 KB in the smallest.
 const workWordsPerByte = 8
 
-func (a *arena) reserve(g policy.Geometry) (err error) {
-	a.limit = min(origin.Plus(wordsIn(g.MaxHeap)), addressLimit)
-	if a.boundary = a.limit - Addr(wordsIn(g.YoungMax)); a.boundary == origin {
-		return errors.New("a young generation this close to 32 GB leaves no address for tenured; make it 64k smaller")
-	}
+// A grain is the unit in which the places of survivors are counted.
+const grainWords = uint64(policy.SpaceAlignment / object.WordSize)
+
+func grainOf(a Addr) uint64    { return uint64(a) / grainWords }
+func grainsTo(end Addr) uint64 { return (uint64(end) + grainWords - 1) / grainWords }
+
+// reserve takes the addresses up to the limit, and commits the spaces of the partition.
+func (a *arena) reserve() (err error) {
 	a.workBytes = uint64(a.limit) / workWordsPerByte
 	a.tables = [...]sideTable{
+		{base: &a.evacuated.base, wordsPerByte: grainWords / 4},
 		{base: &a.cards.Groups, wordsPerByte: card.GroupWords},
 		{base: &a.cards.Cards, wordsPerByte: card.Words},
 		{base: &a.starts.Entries, wordsPerByte: card.Words},
@@ -126,7 +153,7 @@ func (a *arena) reserve(g policy.Geometry) (err error) {
 	const cacheLine, largestPage = 64, 64 << 10
 	var size uint64
 	for i := range a.tables {
-		covered := alignUp(uint64(a.limit)+1, reachWords)
+		covered := alignUp(uint64(a.limit)+1, grainWords)
 		if base := a.tables[i].base; base == &a.cards.Groups || base == &a.cards.Cards {
 			covered = alignUp(covered, card.GroupWords) // cards are cleaned a group at a time
 		}
@@ -142,9 +169,6 @@ func (a *arena) reserve(g policy.Geometry) (err error) {
 	}
 	a.memory.Base = a.region.At(a.zero)
 
-	a.eden.top = a.boundary
-	a.splitYoung(g.Eden, g.Survivor)
-	a.tenured = emptySpace(origin, min(g.Tenured, bytesIn(uint64(a.boundary-origin))))
 	if err = commit(&a.region, 0, a.offset(a.tenured.end)); err == nil {
 		err = commit(&a.region, a.offset(a.boundary), a.offset(a.youngEnd()))
 	}
@@ -164,34 +188,6 @@ func alignUp(n, unit uint64) uint64 { return (n + unit - 1) / unit * unit }
 
 func (a *arena) offset(addr Addr) uint64 { return a.zero + uint64(addr)*object.WordSize }
 
-func (a *arena) youngEnd() Addr { return max(a.from.end, a.to.end) }
-
-func (a *arena) isYoung(addr Addr) bool { return addr >= a.boundary }
-
-// spaces lists the spaces in the order in which a full collection packs them.
-func (a *arena) spaces() [4]*space { return [...]*space{&a.tenured, &a.eden, &a.from, &a.to} }
-
-// splitYoung lays out the young generation. Both survivors must be empty.
-func (a *arena) splitYoung(eden, survivor int64) {
-	a.eden.bottom, a.eden.end = a.boundary, a.boundary.Plus(wordsIn(eden))
-	a.from = emptySpace(a.eden.end, survivor)
-	a.to = emptySpace(a.from.end, survivor)
-}
-
-// resizeYoung is splitYoung with the commit. If the OS refuses, nothing changes.
-func (a *arena) resizeYoung(eden, survivor int64) {
-	if a.moveEnd(a.youngEnd(), a.boundary.Plus(wordsIn(eden+2*survivor))) {
-		a.splitYoung(eden, survivor)
-	}
-}
-
-// resizeTenured sets tenured's committed size. If the OS refuses, nothing changes.
-func (a *arena) resizeTenured(bytes int64) {
-	if end := min(a.tenured.bottom.Plus(wordsIn(bytes)), a.boundary); a.moveEnd(a.tenured.end, end) {
-		a.tenured.end = end
-	}
-}
-
 // moveEnd commits or gives back the memory between a generation's two ends.
 func (a *arena) moveEnd(old, end Addr) bool {
 	if end > old {
@@ -199,7 +195,7 @@ func (a *arena) moveEnd(old, end Addr) bool {
 		return a.commitError == nil
 	}
 	if end < old {
-		a.stopWarming()
+		a.warmer.stop()
 		a.region.Decommit(a.offset(end), a.offset(old))
 		for _, t := range a.tables {
 			a.region.Discard(t.offset+uint64(end)/t.wordsPerByte+1, t.offset+uint64(old)/t.wordsPerByte)
@@ -219,17 +215,6 @@ func (a *arena) populate(start, end Addr) {
 			first, last = 0, 1 // a stack is used from its bottom
 		}
 		a.region.Populate(t.offset+first, t.offset+last)
-	}
-}
-
-// considerHugePages asks for huge pages once the heap is large and in use.
-func (a *arena) considerHugePages() {
-	if a.hugePages || a.eden.top-a.eden.bottom < hugePageUse && a.tenured.isEmpty() {
-		return
-	}
-	if a.eden.capacity()+a.tenured.capacity() >= hugePageHeap {
-		a.hugePages = true
-		a.region.PreferHugePages()
 	}
 }
 

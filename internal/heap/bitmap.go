@@ -51,6 +51,14 @@ func (b bitmap) countBefore(a Addr) uint32 {
 	return uint32(bits.OnesCount64(*b.at(blockOf(a)) & lowBits[a%blockWords]))
 }
 
+// count returns the number of set bits from start to end.
+func (b bitmap) count(start, end Addr) (n uint64) {
+	for _, marks := range b.slice(blockOf(start), blockOf(end)) {
+		n += uint64(bits.OnesCount64(marks))
+	}
+	return n + uint64(b.countBefore(end)) - uint64(b.countBefore(start))
+}
+
 // lowBits holds the masks of 0 to 63 bits. A load is cheaper than a variable shift.
 var lowBits = func() (masks [blockWords]uint64) {
 	for n := range masks {

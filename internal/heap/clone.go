@@ -10,15 +10,15 @@ import (
 func (m *Mutator) Clone(listener Listener) (clone *Heap, err error) {
 	h := m.Heap
 	m.stopWorld(func() {
-		o := Options{Flags: h.policy.Flags, Geometry: h.policy.Geometry, Listener: listener, Dump: h.dump}
-		g := o.Geometry
-		g.Eden, g.Survivor, g.Tenured = h.eden.capacity(), h.to.capacity(), h.tenured.capacity()
-		if clone, err = newHeap(o, g); err == nil {
+		clone = &Heap{policy: h.policy, listener: listener, dump: h.dump, directEnd: h.directEnd}
+		clone.sizing, clone.partition, clone.limit = h.sizing.cloneFor(clone), h.partition, h.limit
+		if clone, err = clone.open(); err == nil {
+			clone.considerHugePages()
 			clone.copyArena(&h.arena)
 			clone.copyRoots(h)
 			clone.copyHandles(h)
 			clone.Types.Inherit(&h.Types)
-			clone.policy, clone.tight, clone.lastFull.used = h.policy, h.tight, h.lastFull.used
+			clone.lastFull.used = h.lastFull.used
 			clone.SoftClock, clone.softEpoch = h.SoftClock, h.softEpoch
 		}
 	})
@@ -26,8 +26,6 @@ func (m *Mutator) Clone(listener Listener) (clone *Heap, err error) {
 }
 
 func (a *arena) copyArena(from *arena) {
-	a.eden, a.from, a.to, a.tenured = from.eden, from.from, from.to, from.tenured
-	a.considerHugePages()
 	for _, s := range a.spaces() {
 		words := uint64(s.top - s.bottom)
 		a.region.Populate(a.offset(s.bottom), a.offset(s.top))

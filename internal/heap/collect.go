@@ -4,6 +4,31 @@ import (
 	"github.com/serialgc/serialgc/gclog"
 )
 
+// A sizing carries out the decisions of one of the two policies. Both have the same
+// spaces and the same collections. Its methods are called with the mutex held, and
+// those that take an event in a pause.
+type sizing interface {
+	// divide lays out a new heap.
+	divide() error
+	// cloneFor returns a copy that goes on independently, in a clone of the heap.
+	cloneFor(*Heap) sizing
+
+	// allowsYoung is false if a full collection must take a young one's place.
+	allowsYoung(cause string) bool
+	threshold() int
+	// growTenured tries to make room for more words, without a collection.
+	growTenured(words uint64)
+	// usesTenured says whether a request that eden did not take may go to tenured.
+	usesTenured(words uint64, collected bool) bool
+
+	beforeYoung()
+	afterYoung(e *gclog.Event)
+	// compact is the work of a full collection, with the resizing that follows it.
+	compact(e *gclog.Event, lastResort bool)
+	// toWarm returns the ranges, from top to end, whose pages will be needed soon.
+	toWarm() [3]space
+}
+
 // Collect runs the collection that the program asked for, unless it is a full
 // one and the flags disable that.
 func (m *Mutator) Collect(kind gclog.Kind) {
@@ -24,41 +49,67 @@ func (m *Mutator) collect(kind gclog.Kind, cause string) {
 	})
 }
 
+// collectFor is the ladder for a request that found no room: collect, grow,
+// collect leaving no garbage at all, grow, give up. The world is stopped.
+func (h *Heap) collectFor(words uint64, pretenured bool) Addr {
+	h.thrashing, h.request = false, words
+	defer func() { h.request = 0 }()
+	placeOrGrow := func() Addr {
+		if h.thrashing {
+			return 0
+		}
+		mayUseTenured := h.sizing.usesTenured(words, true)
+		if a := h.place(words, pretenured, mayUseTenured); a != 0 || !mayUseTenured {
+			return a
+		}
+		h.sizing.growTenured(words)
+		return h.tenured.take(words)
+	}
+	fullBefore := h.totals.FullCollections
+	if pretenured {
+		h.collectFull(gclog.CauseAllocation, false)
+	} else {
+		h.collectYoung(gclog.CauseAllocation)
+	}
+	a := placeOrGrow()
+	if a == 0 && h.policy.Flags.UseAdaptiveSizePolicy && h.totals.FullCollections == fullBefore {
+		h.collectFull(gclog.CauseAllocation, false) // which is how this policy grows
+		a = placeOrGrow()
+	}
+	if a != 0 || h.thrashing {
+		return a
+	}
+	h.collectFull(gclog.CauseAllocation, true)
+	return placeOrGrow()
+}
+
 // collectYoung runs a young collection. A full one takes its place if promotion
 // is unlikely to fit, and follows it if promotion does not.
 func (h *Heap) collectYoung(cause string) {
-	if !h.to.isEmpty() || !h.policy.PromotionIsSafe(h.eden.used()+h.from.used(), h.tenured.used()) {
+	if !h.to.isEmpty() || !h.sizing.allowsYoung(cause) {
 		h.collectFull(cause, false)
 		return
 	}
 	e := h.beginPause(gclog.Young, cause)
-	if e.PromotionFailed = !h.emptyEden(e); !e.PromotionFailed {
-		h.tight = false
-		h.policy.SamplePromotion(h.tenured.used() - e.Before.Tenured.Used)
-	}
-	h.followTenured()
+	h.sizing.beforeYoung()
+	e.PromotionFailed = !h.emptyEden()
+	h.sizing.afterYoung(e)
 	h.endPause(e)
 	if e.PromotionFailed {
 		h.collectFull(cause, false)
 	}
 }
 
-// emptyEden scavenges. If all fits, it swaps the survivors and adapts the threshold.
-func (h *Heap) emptyEden(e *gclog.Event) bool {
+// emptyEden scavenges. If all fits, it swaps the survivors.
+func (h *Heap) emptyEden() bool {
 	before := h.tenured.used()
-	ages, ok := h.scavenge()
-	if h.hasPinned = !ok; !ok {
+	if h.hasPinned = !h.scavenge(); h.hasPinned {
 		return false
 	}
 	h.setTop(&h.eden, h.eden.bottom)
 	h.setTop(&h.from, h.from.bottom)
 	h.from, h.to = h.to, h.from
 	h.totals.Promoted += h.tenured.used() - before
-	h.policy.AdaptThreshold(&ages, h.to.capacity())
-	if e.Kind == gclog.Young {
-		e.Ages, e.DesiredSurvivor = ages, h.policy.DesiredSurvivor(h.to.capacity())
-		e.Threshold, e.MaxThreshold = h.policy.Threshold(), h.policy.MaxThreshold()
-	}
 	return true
 }
 
@@ -66,51 +117,25 @@ func (h *Heap) emptyEden(e *gclog.Event) bool {
 func (h *Heap) collectFull(cause string, lastResort bool) {
 	e := h.beginPause(gclog.Full, cause)
 	h.clearAllSoft = lastResort || h.policy.NearOverheadLimit()
-	deadSpace := h.policy.DeadSpace(h.totals.FullCollections+1, h.tenured.capacity(), lastResort)
-	if h.markAndCompact(e, deadSpace, h.policy.Flags.KeepYoungOnFullGC && !lastResort) {
-		ok := h.to.isEmpty() && h.emptyEden(e)
-		h.endPhase(e, "Copy young survivors")
-		if !ok {
-			h.markAndCompact(e, 0, false)
-		}
-	}
-	h.tight = h.policy.IsTight(h.eden.used(), h.tenured.used())
-	h.policy.SampleFullCollection(h.tenured.used() - e.Before.Tenured.Used)
-	h.resizeTenured(h.policy.ResizeTenured(h.tenured.used(), h.tenured.capacity()))
-	h.followTenured()
+	h.sizing.compact(e, lastResort)
 	h.endPause(e)
 
-	paused := h.totals.YoungPause + h.totals.FullPause
-	if cause == gclog.CauseAllocation &&
-		h.policy.OverheadLimitExceeded(paused-h.lastFull.paused, h.stoppedAt.Sub(h.lastFull.end), h.eden.used(), h.tenured.used()) {
+	paused, used := h.totals.YoungPause+h.totals.FullPause, e.After.Used()
+	if cause == gclog.CauseAllocation && h.policy.OverheadLimitExceeded(paused-h.lastFull.paused, h.stoppedAt.Sub(h.lastFull.end), used) {
 		h.thrashing = true
 	}
-	h.lastFull.paused, h.lastFull.end, h.lastFull.used = paused, h.stoppedAt, e.After.Used()
+	h.lastFull.paused, h.lastFull.end, h.lastFull.used = paused, h.stoppedAt, used
 	h.clearAllSoft = false
 }
 
-// markAndCompact says whether it left the young objects for a scavenge, which it
-// does if keepYoung asks for that and they look likely to fit.
-func (h *Heap) markAndCompact(e *gclog.Event, deadSpace int64, keepYoung bool) (keptYoung bool) {
+// markAndCompact carries out c, which has only its options filled in.
+func (h *Heap) markAndCompact(e *gclog.Event, c *compaction, deadSpace int64) {
 	h.mark()
 	h.endPhase(e, "Mark live objects")
-	c := compaction{Heap: h, keepYoung: keepYoung}
+	c.Heap = h
 	c.plan(wordsIn(deadSpace))
 	h.endPhase(e, "Compute new object addresses")
 	c.run()
 	h.hasPinned = false
 	h.endPhase(e, "Move objects and adjust pointers")
-	return c.keepYoung
-}
-
-// followTenured resizes the young generation, which can be split anew only
-// while both survivors are empty.
-func (h *Heap) followTenured() {
-	if !h.from.isEmpty() || !h.to.isEmpty() {
-		return
-	}
-	young := bytesIn(uint64(h.youngEnd() - h.boundary))
-	if eden, survivor, changed := h.policy.ResizeYoung(h.tenured.capacity(), young, h.eden.used(), len(h.mutators)); changed {
-		h.resizeYoung(eden, survivor)
-	}
 }

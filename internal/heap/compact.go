@@ -40,6 +40,8 @@ type compaction struct {
 	*Heap
 	// keepYoung closes tenured to young objects, and lets them keep their ages.
 	keepYoung bool
+	// measure, if set, may read the marks before any garbage is marked to stay.
+	measure func()
 	// Tenured objects below prefixEnd stay where they are.
 	prefixEnd Addr
 	// spills means that some objects end up in the young generation. If not, every
@@ -56,6 +58,9 @@ type compaction struct {
 // plan decides where every marked object goes. It may keep deadSpace words of
 // garbage, so as not to move what lies above them.
 func (c *compaction) plan(deadSpace uint64) {
+	if c.measure != nil {
+		c.measure()
+	}
 	c.findPrefix(deadSpace)
 	c.slots = table[slot]{c.work}
 	spaces := c.spaces()

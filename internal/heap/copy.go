@@ -122,6 +122,7 @@ func update[S shapes](s *scavenger, b *batch, n uint64) uint64 {
 			continue
 		}
 		memory.Store(in, a)
+		*h.evacuated.at(grainOf(old)) += uint32(words)
 
 		// Pairs that may overlap cover several sizes with no branch between them.
 		to, from := memory.Pairs(a), memory.Pairs(old)

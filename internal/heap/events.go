@@ -25,16 +25,21 @@ func (h *Heap) Stats() (Totals, gclog.Spaces) {
 	defer h.mu.Unlock()
 	now := h.occupancy()
 	for _, m := range h.mutators {
+		home := &now.Tenured
 		if h.isYoung(m.buffer.start) {
-			now.Eden.Used -= bytesIn(uint64(m.buffer.end) - m.buffer.zeroed.Load())
+			home = &now.Eden
 		}
+		home.Used -= bytesIn(uint64(m.buffer.end) - m.buffer.zeroed.Load())
 	}
 	return h.totals, now
 }
 
 func (h *Heap) occupancy() gclog.Spaces {
 	of := func(s *space) gclog.Space { return gclog.Space{Used: s.used(), Capacity: s.capacity()} }
-	return gclog.Spaces{Eden: of(&h.eden), From: of(&h.from), To: of(&h.to), Tenured: of(&h.tenured)}
+	now := gclog.Spaces{Eden: of(&h.eden), From: of(&h.from), To: of(&h.to), Tenured: of(&h.tenured)}
+	// The room between eden and the survivors is what tenured will grow into.
+	now.Tenured.Capacity += bytesIn(uint64(min(h.from.bottom, h.to.bottom) - h.eden.end))
+	return now
 }
 
 func (h *Heap) layout() gclog.Layout {
@@ -49,7 +54,9 @@ func (h *Heap) layout() gclog.Layout {
 func (h *Heap) Announce(measureCPU bool) {
 	h.measureCPU = measureCPU
 	g := h.policy.Geometry
+	f := &h.policy.Flags
 	h.notify(&gclog.Event{
+		SelfTuning: f.UseAdaptiveSizePolicy, PauseGoal: time.Duration(f.MaxGCPauseMillis) * time.Millisecond,
 		Kind: gclog.Init, After: h.occupancy(), Layout: h.layout(),
 		MinHeap: g.MinHeap, InitialHeap: g.InitialHeap, MaxHeap: g.MaxHeap, Memory: machine.Memory(),
 		HugePages: mem.HasHugePages && g.MaxHeap >= hugePageHeap,

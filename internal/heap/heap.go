@@ -73,7 +73,9 @@ type Heap struct {
 	ifDropped runtime.Cleanup
 
 	arena
+	// policy holds the flags and the rules that apply under either sizing.
 	policy     policy.Policy
+	sizing     sizing
 	persistent persistentRoots
 	// inheritedRoots are the persistent roots that a clone began with and still has.
 	inheritedRoots map[RootID]*PersistentRoot
@@ -91,8 +93,15 @@ type Heap struct {
 	softEpoch time.Time
 	// clearAllSoft holds for a collection that is the last hope.
 	clearAllSoft bool
-	// tight means that the last collection left objects in eden.
-	tight bool
+	// Buffers are cut from tenured while its top is below directEnd.
+	directEnd Addr
+	// request is the words that the collections under way are to make room for.
+	request uint64
+	// scavenged is what the last young collection counted.
+	scavenged struct {
+		ages       policy.AgeTable
+		dirtyCards int64
+	}
 	// hasPinned holds from a failed promotion until the compaction that follows.
 	hasPinned bool
 	// thrashing means that the pause under way has passed the GC overhead limit.
@@ -128,17 +137,26 @@ type Heap struct {
 
 // New reserves a heap and commits its initial size.
 func New(o Options) (*Heap, error) {
-	return newHeap(o, o.Geometry)
+	h := &Heap{policy: policy.New(o.Flags, o.Geometry), listener: o.Listener, dump: o.Dump}
+	h.limit = min(origin.Plus(wordsIn(o.Geometry.MaxHeap)), addressLimit)
+	if h.sizing = (&classic{Heap: h}); o.Flags.UseAdaptiveSizePolicy {
+		h.sizing = &selfTuning{Heap: h}
+	}
+	if err := h.sizing.divide(); err != nil {
+		return nil, err
+	}
+	return h.open()
 }
 
-func newHeap(o Options, committed policy.Geometry) (*Heap, error) {
-	h := &Heap{policy: policy.New(o.Flags, o.Geometry), listener: o.Listener, dump: o.Dump, born: time.Now()}
-	if err := h.reserve(committed); err != nil {
+// open gives memory to a heap that has its policy, limit and partition.
+func (h *Heap) open() (*Heap, error) {
+	h.born = time.Now()
+	if err := h.reserve(); err != nil {
 		return nil, err
 	}
 	h.changed.L, h.resumed.L = &h.mu, &h.mu
 	h.lastFull.end, h.softEpoch, h.resumedAt = h.born, h.born, h.born
-	if o.Flags.SampleAllocations {
+	if h.policy.Flags.SampleAllocations {
 		h.sites = map[[maxFrames]uintptr]*Site{}
 	}
 	h.first = h.newMutator()
@@ -180,7 +198,7 @@ func (h *Heap) shutDown() (*gclog.Event, error) {
 		return nil, nil
 	}
 	h.retireBuffers()
-	h.stopWarming()
+	h.warmer.stop()
 	h.released = true
 	h.ifDropped.Stop()
 	h.attached, h.stacks = attachments{}, nil

@@ -7,7 +7,6 @@ import (
 	"github.com/serialgc/serialgc/internal/card"
 	"github.com/serialgc/serialgc/internal/mem"
 	"github.com/serialgc/serialgc/internal/object"
-	"github.com/serialgc/serialgc/internal/policy"
 )
 
 // A young collection copies what is reachable in eden and from into to, or into
@@ -62,8 +61,8 @@ type scavenger struct {
 	tenuredFull, failed bool
 	// Unless failEvery is 0, all objects take the slow path, which counts them and
 	// pins one in so many.
-	failEvery, evacuated int
-	weak                 weakObjects
+	failEvery, counted int
+	weak               weakObjects
 	// left counts the slots that update has passed over.
 	left uint64
 	// mixed counts down the batches that go straight to the loop for all shapes.
@@ -73,12 +72,13 @@ type scavenger struct {
 	lastOld, youngWords uint64
 }
 
-// scavenge evacuates eden and from, and returns the bytes in to by age. If it
+// scavenge evacuates eden and from, and fills in h.scavenged. If it
 // fails, live objects are in all four spaces, and some headers are pinned.
-func (h *Heap) scavenge() (ages policy.AgeTable, ok bool) {
+func (h *Heap) scavenge() (ok bool) {
+	h.scavenged.dirtyCards = 0
 	s := scavenger{
 		Heap: h, stack: table[slot]{h.work}, roomyDepth: h.workBytes/8 - maxPush,
-		threshold: uint64(h.policy.Threshold()), failEvery: h.plannedFailures(),
+		threshold: uint64(h.sizing.threshold()), failEvery: h.plannedFailures(),
 		lastOld: uint64(h.boundary - 1), youngWords: uint64(addressLimit - h.boundary),
 	}
 	s.scanDirtyCards()
@@ -94,12 +94,13 @@ func (h *Heap) scavenge() (ages policy.AgeTable, ok bool) {
 	s.finish()
 	s.weak.clearDead(h.memory, s.survivor, true)
 	h.sweepYoungAttachments(s.survivor)
+	ages := &h.scavenged.ages
 	ages[1] = h.to.used()
 	for age := 2; age < len(ages); age++ {
 		ages[age] = bytesIn(s.ages[age])
 		ages[1] -= ages[age]
 	}
-	return ages, !s.failed
+	return !s.failed
 }
 
 // scanDirtyCards cleans the dirty cards and pushes their young references.
@@ -130,6 +131,7 @@ func (s *scavenger) scanCards(next, end, top Addr) {
 		}
 		mem.Prefetch(s.memory.Base, unsafe.Slice(&lines[0][0], len(runs)*len(lines[0])), lineWords)
 		for i, run := range runs {
+			s.scavenged.dirtyCards += int64(run.End-run.Start) / card.Words
 			s.scan(firsts[i], run.Start, min(run.End, top))
 		}
 	}
@@ -288,9 +290,10 @@ func (s *scavenger) evacuate(old Addr) Addr {
 		return old
 	}
 	words, _, _ := s.memory.Shape(old)
+	*s.evacuated.at(grainOf(old)) += uint32(words)
 	var a Addr
-	switch s.evacuated++; {
-	case s.failEvery != 0 && s.evacuated%s.failEvery == 0:
+	switch s.counted++; {
+	case s.failEvery != 0 && s.counted%s.failEvery == 0:
 	case header.Age() < s.threshold && words <= s.to.free():
 		a, header = s.to.take(words), header.Older()
 		s.ages[header.Age()] += words
@@ -313,7 +316,7 @@ func (s *scavenger) evacuate(old Addr) Addr {
 func (s *scavenger) promote(words uint64) Addr {
 	if words > s.tenured.free() && !s.tenuredFull {
 		before := s.tenured.end
-		s.growTenured(words)
+		s.sizing.growTenured(words)
 		s.tenuredFull = s.tenured.end == before
 	}
 	a := s.tenured.take(words)

@@ -42,8 +42,17 @@ func (h *Heap) verifyIf(asked bool, when string, e *gclog.Event) {
 // setTop lowers or raises a space's top. Under ZapUnusedHeapArea it overwrites
 // what that frees, so that a stray pointer shows at once.
 func (h *Heap) setTop(s *space, top Addr) {
-	if h.policy.Flags.ZapUnusedHeapArea && top < s.top {
-		words := h.memory.Words(top, uint64(s.top-top))
+	start := top
+	for _, lower := range h.spaces() {
+		if lower == s {
+			break
+		}
+		if lower.bottom <= s.bottom {
+			start = max(start, lower.top) // a compaction may have filled it over s
+		}
+	}
+	if h.policy.Flags.ZapUnusedHeapArea && start < s.top {
+		words := h.memory.Words(start, uint64(s.top-start))
 		for i := range words {
 			words[i] = zapWord
 		}

@@ -10,6 +10,7 @@ import "golang.org/x/sys/unix"
 func discard(pages []byte)         { _ = unix.Madvise(pages, unix.MADV_DONTNEED) }
 func populate(pages []byte)        { _ = unix.Madvise(pages, unix.MADV_POPULATE_WRITE) }
 func preferHugePages(pages []byte) { _ = unix.Madvise(pages, unix.MADV_HUGEPAGE) }
+func avoidHugePages(pages []byte)  { _ = unix.Madvise(pages, unix.MADV_NOHUGEPAGE) }
 
 // HasHugePages says whether PreferHugePages asks for anything on this system.
 const HasHugePages = true

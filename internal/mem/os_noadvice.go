@@ -4,6 +4,7 @@ package mem
 
 func populate([]byte)        {}
 func preferHugePages([]byte) {}
+func avoidHugePages([]byte)  {}
 
 // HasHugePages says whether PreferHugePages asks for anything on this system.
 const HasHugePages = false

@@ -30,6 +30,7 @@ func Reserve(size uint64) (Region, error) {
 	if r.base, err = reserve(r.size, r.open); err != nil {
 		return Region{}, fmt.Errorf("reserving %d bytes of address space: %w", size, err)
 	}
+	avoidHugePages(r.bytes(0, r.size))
 	return r, nil
 }
 
@@ -73,8 +74,13 @@ func (r *Region) Populate(start, end uint64) {
 	}
 }
 
-// PreferHugePages asks the OS to back the region with huge pages from now on.
-func (r *Region) PreferHugePages() { preferHugePages(r.bytes(0, r.size)) }
+// PreferHugePages asks the OS to back the bytes from start to end with huge pages from now
+// on. Until then a region has none, even where the system's default is to use them.
+func (r *Region) PreferHugePages(start, end uint64) {
+	if pages := r.pagesWithin(start, end); pages != nil {
+		preferHugePages(pages)
+	}
+}
 
 // Release returns the whole reservation. No pointer into it may be used again.
 func (r *Region) Release() error {

@@ -6,6 +6,11 @@ package policy
 type Flags struct {
 	Rules Rules // no flag sets it
 
+	// UseAdaptiveSizePolicy selects the self-tuning policy, and MaxGCPauseMillis, unless
+	// it is 0, is that policy's goal for young pauses.
+	UseAdaptiveSizePolicy bool
+	MaxGCPauseMillis      int
+
 	// Zero means "not given" for these sizes: [Sizes] then derives them.
 	MaxHeapSize       int64
 	InitialHeapSize   int64
@@ -57,7 +62,7 @@ type Flags struct {
 	PromotionFailureALotInterval, PromotionFailureALotCount int
 }
 
-// Defaults returns the flags of a heap that was given none.
+// Defaults returns the flags of a classic heap that was given no others.
 func Defaults() Flags {
 	return Flags{
 		MaxRAMPercentage:            25,

@@ -21,7 +21,8 @@ const (
 )
 
 // A Geometry is the layout that a heap starts with and the bounds it keeps to.
-// YoungMax + TenuredMax = MaxHeap, and neither generation borrows from the other.
+// Under the classic policy YoungMax + TenuredMax = MaxHeap. Under the self-tuning one
+// either generation may take all of it.
 type Geometry struct {
 	Eden, Survivor, Tenured       int64 // initial sizes; there are two survivors
 	YoungMax, TenuredMax          int64
@@ -37,6 +38,13 @@ func Sizes(f Flags, ram int64) (Geometry, []string, error) {
 	g, err := f.heapSizes(cmp.Or(f.MaxRAM, ram))
 	if err != nil {
 		return Geometry{}, nil, err
+	}
+	if f.UseAdaptiveSizePolicy {
+		tuner := NewTuner(&f, g)
+		first := tuner.Plan(Usage{Heap: g.InitialHeap}, 0)
+		g.Eden, g.Survivor, g.YoungMax, g.TenuredMax = first.Eden, first.Survivor, g.MaxHeap, g.MaxHeap
+		g.Tenured = g.InitialHeap - g.Young()
+		return g, nil, nil
 	}
 	if f.NewRatio < 1 {
 		return Geometry{}, nil, errors.New("NewRatio is 0, which leaves no room for Tenured; use 1 or more, or size the young generation with -Xmn")

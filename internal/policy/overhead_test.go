@@ -22,8 +22,10 @@ func TestOverheadLimitNeedsFiveStrikesInARow(t *testing.T) {
 		"thrashing":           {99, g.Eden, g.TenuredMax, 0, []int{5, 10}},
 		"one good collection": {99, g.Eden, g.TenuredMax, 4, []int{9}},
 		"time to spare":       {97, g.Eden, g.TenuredMax, 0, nil},
-		"room in eden":        {99, g.Eden * 97 / 100, g.TenuredMax, 0, nil},
-		"room in tenured":     {99, g.Eden, g.TenuredMax * 97 / 100, 0, nil},
+		"room in eden":        {99, g.Eden - g.MaxHeap*3/100, g.TenuredMax, 0, nil},
+		"room in tenured":     {99, g.Eden, g.TenuredMax - g.MaxHeap*3/100, 0, nil},
+		// That is 4 % of eden.
+		"too little room, all of it in eden": {99, g.Eden - g.MaxHeap/100, g.TenuredMax, 0, []int{5, 10}},
 	} {
 		p := New(f, g)
 		var got []int
@@ -32,7 +34,7 @@ func TestOverheadLimitNeedsFiveStrikesInARow(t *testing.T) {
 			if n == tc.roomyCollection {
 				eden = 0
 			}
-			if p.OverheadLimitExceeded(tc.pausedPercent, 100, eden, tc.tenured) {
+			if p.OverheadLimitExceeded(tc.pausedPercent, 100, eden+tc.tenured) {
 				got = append(got, n)
 			}
 		}

@@ -1,9 +1,10 @@
 // Package policy makes the collector's decisions: how large each space is,
 // when an object is promoted, whether a young collection is safe, and how the
-// generations grow and shrink. The rules are those of JDK 25's Serial
-// collector, or on request those of an older one: see [Rules].
+// generations grow and shrink. A [Tuner] is the self-tuning policy. A [Policy]
+// is the classic one: the rules of JDK 25's Serial collector, or on request those
+// of an older one (see [Rules]). It also holds the few rules that both share.
 //
-// Invariant: a decision depends only on its arguments and on the Policy value.
+// Invariant: a decision depends only on its arguments and on the Policy or Tuner value.
 // Nothing here touches a heap, a clock or a file, so replaying a log through
 // this package gives the decisions that a running heap would make.
 //

@@ -58,6 +58,21 @@ func (p *Policy) tenuredSizeFor(used int64, freePercent int) int64 {
 	return max(p.Geometry.Tenured, int64(float64(used)/(1-float64(freePercent)/100)))
 }
 
+// LargestYoung returns the spaces of a fully grown young generation.
+func (p *Policy) LargestYoung() (eden, survivor int64) {
+	survivor = p.Flags.survivorSize(p.Geometry.YoungMax, p.Geometry.YoungMax)
+	return p.Geometry.YoungMax - 2*survivor, survivor
+}
+
+// Usable returns the bytes that live objects can fill, under either policy.
+func (p *Policy) Usable() int64 {
+	if p.Flags.UseAdaptiveSizePolicy {
+		return p.Geometry.MaxHeap
+	}
+	eden, _ := p.LargestYoung()
+	return p.Geometry.TenuredMax + eden
+}
+
 // ResizeYoung returns the spaces of a young generation that follows Tenured's
 // committed size. Call it after a collection that left both survivors empty,
 // once Tenured has been resized. If changed is false the spaces stay as they

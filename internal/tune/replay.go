@@ -278,7 +278,7 @@ func (r *replay) collectFull(beforeYoung int64, lastResort bool) {
 	paused := r.pause() - r.lastFull.paused
 	elapsed := paused + (r.now.clock-r.lastFull.clock)*r.timePerByte
 	r.lastFull.clock, r.lastFull.paused = r.now.clock, r.pause()
-	r.outOfMemory = r.outOfMemory || r.policy.OverheadLimitExceeded(duration(paused), duration(elapsed), int64(r.edenUsed), inUse)
+	r.outOfMemory = r.outOfMemory || r.policy.OverheadLimitExceeded(duration(paused), duration(elapsed), int64(r.edenUsed)+inUse)
 }
 
 func (r *replay) followTenured() {
