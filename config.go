@@ -21,7 +21,8 @@ import (
 //	serialgc.Config{MaxHeapSize: 64 << 20, MaxTenuringThreshold: new(0)}
 type Config struct {
 	// MaxHeapSize (-Xmx) is the hard limit of the heap, from 2 MB to 32 GB. Like
-	// the next two it is rounded up to 2 MB. The default is from MaxRAMPercentage.
+	// the next two it is rounded up to 2 MB. The default is from MaxRAMPercentage,
+	// but at most half the address space that ulimit -v leaves.
 	MaxHeapSize int64
 	// InitialHeapSize (-Xms) is the size at the start, below which the heap never
 	// shrinks. The default is 8 MB or, for the classic policy, from InitialRAMPercentage.

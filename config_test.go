@@ -96,7 +96,9 @@ func TestConfigFromFlagsResolvesAsTheFlagsDo(t *testing.T) {
 
 func TestParseFlagsFillsOnlyTheFieldsThatWereGiven(t *testing.T) {
 	got, err := ParseFlags("-Xmx64m", "-XX:+NeverTenure", "-XX:MaxTenuringThreshold=0", "-XX:-ShrinkHeapInSteps", "-Xlog:gc")
-	want := Config{MaxHeapSize: 64 << 20, MaxTenuringThreshold: new(0), ShrinkHeapInSteps: new(false), Log: []string{"gc"}}
+	want := Config{
+		MaxHeapSize: 64 << 20, UseAdaptiveSizePolicy: new(false), MaxTenuringThreshold: new(0), ShrinkHeapInSteps: new(false), Log: []string{"gc"},
+	}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}
@@ -116,7 +118,9 @@ func TestParseFlagsChecksLogOptionsButOpensNoFile(t *testing.T) {
 }
 
 func TestZeroConfigTakesTheDefaults(t *testing.T) {
-	if r, err := (Config{}).resolve(); err != nil || r.Flags != policy.Defaults() || len(r.Log)+len(r.Warnings) != 0 {
+	want := policy.Defaults()
+	want.UseAdaptiveSizePolicy, want.InitialRAMPercentage = true, 0
+	if r, err := (Config{}).resolve(); err != nil || r.Flags != want || len(r.Log)+len(r.Warnings) != 0 {
 		t.Errorf("got %+v, %v", r, err)
 	}
 }

@@ -10,19 +10,26 @@ import (
 	"github.com/serialgc/serialgc"
 )
 
+// A vastHeap lies at high addresses, above a base that it does not use.
+type vastHeap struct {
+	base  int64
+	flags string
+}
+
 const (
-	// atTheTop puts tenured, all committed, at the end of a 32 GB reservation, with a
-	// small young generation at the start. Its last word has the greatest address.
-	atTheTop     = "-Xmx32g -Xms5m -XX:NewSize=1m -XX:MaxNewSize=32764m -XX:MarkSweepDeadRatio=0"
-	tenuredAtTop = 4*mb - 64*kb
+	gb = 1 << 30
+	// heapAtTop is the size of a self-tuning heap whose last word has the greatest address.
+	heapAtTop = 4*mb - 64*kb
 )
+
+var atTheTop = vastHeap{32*gb - 4*mb, "-Xms4m -Xmx4m"}
 
 // inVastHeap is inHeap for a heap that the system may refuse. Only the pages that
 // are touched use memory.
-func inVastHeap(t *testing.T, flags string, f func(*serialgc.Heap, *mutator)) {
-	config, err := serialgc.ParseFlags(strings.Fields(flags + " -XX:+VerifyAfterGC -XX:+ZapUnusedHeapArea")...)
+func inVastHeap(t *testing.T, v vastHeap, f func(*serialgc.Heap, *mutator)) {
+	config, err := serialgc.ParseFlags(strings.Fields(v.flags + " -XX:+VerifyAfterGC -XX:+ZapUnusedHeapArea")...)
 	succeed(t, err)
-	h, err := serialgc.New(config)
+	h, err := serialgc.NewAbove(v.base, config)
 	if err != nil {
 		t.Skipf("the system refuses this heap: %v", err)
 	}
@@ -68,16 +75,15 @@ func (s shelf) holdsThrough(t *testing.T, m *mutator, collect func(), places ...
 }
 
 func TestCardsWideSlotsAndWeakObjectsWorkAtHighAddresses(t *testing.T) {
-	const across = "-Xmx32g -Xms8m -XX:NewSize=1m -XX:MarkSweepDeadRatio=0 -XX:MaxNewSize="
-	for name, flags := range map[string]string{
-		"tenured across 4 GB":  across + "4095m",
-		"tenured across 16 GB": across + "16383m",
-		"tenured at the top":   atTheTop,
-		"survivors past 4 GB":  "-Xms6g -Xmx6g -Xmn5632m",
-		"survivors past 24 GB": "-Xms32g -Xmx32g -Xmn31g",
+	const small = "-Xms8m -Xmx8m -Xmn1m -XX:MarkSweepDeadRatio=0 -XX:MaxTenuringThreshold=1"
+	for name, v := range map[string]vastHeap{
+		"tenured across 4 GB":  {4*gb - mb, small},
+		"tenured across 16 GB": {16*gb - mb, small},
+		"survivors at the top": {32*gb - 8*mb, small},
+		"survivors past 24 GB": {0, "-Xms32g -Xmx32g -Xmn31g -XX:MaxTenuringThreshold=1"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			inVastHeap(t, flags+" -XX:MaxTenuringThreshold=1", func(h *serialgc.Heap, m *mutator) {
+			inVastHeap(t, v, func(h *serialgc.Heap, m *mutator) {
 				gap := keepBytes(m, kb)
 				m.CollectFull()
 				shelves := []shelf{narrowShelf(m, 300_000), wideShelf(m, 150_000)}
@@ -103,16 +109,19 @@ func TestCardsWideSlotsAndWeakObjectsWorkAtHighAddresses(t *testing.T) {
 
 func TestSlotInTheLastWordOfTheLargestHeapIsTraced(t *testing.T) {
 	for name, fill := range map[string]func(*mutator) shelf{
-		"narrow": func(m *mutator) shelf { return narrowShelf(m, (tenuredAtTop-12)/4) },
-		"wide":   func(m *mutator) shelf { return wideShelf(m, (tenuredAtTop-16)/8) },
+		"narrow": func(m *mutator) shelf { return narrowShelf(m, (heapAtTop-node.Size()-12)/4) },
+		"wide":   func(m *mutator) shelf { return wideShelf(m, (heapAtTop-node.Size()-16)/8) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			inVastHeap(t, atTheTop, func(h *serialgc.Heap, m *mutator) {
+				first := serialgc.Keep(m, newNode(m, 7))
+				m.CollectFull()
 				s := fill(m)
-				equal(t, "bytes in tenured", h.Stats().Tenured.Used, tenuredAtTop)
-				s.holdsThrough(t, m, m.CollectYoung, 0, s.length-1)
-				s.holdsThrough(t, m, m.CollectFull, 0, s.length-1)
-				equal(t, "collections", collectionCounts(h), "1 young, 1 full")
+				s.set(s.length-1, first.Get(m))
+				first.Set(m, nodeRef{})
+				m.CollectFull()
+				equal(t, "bytes in tenured", h.Stats().Tenured.Used, heapAtTop)
+				equal(t, "the node's value", node.Value.Get(m, s.get(s.length-1)), 7)
 			})
 		})
 	}
@@ -127,30 +136,29 @@ func TestObjectThatEndsAtTheLastWordArrivesStaysAndLeaves(t *testing.T) {
 		"weak":        func(m *mutator) anyRef { return weakNode.New(m, nodeRef{}).Any() },
 		"handle":      func(m *mutator) anyRef { return intHandle.New(m, nil).Any() },
 	} {
-		for how, arrive := range map[string]func(*mutator){"promoted": (*mutator).CollectYoung, "compacted": (*mutator).CollectFull} {
-			t.Run(name+" "+how, func(t *testing.T) {
-				inVastHeap(t, atTheTop+" -XX:+AlwaysTenure", func(h *serialgc.Heap, m *mutator) {
-					last := serialgc.Keep(m, create(m))
-					hash, inValue := last.Get(m).Hash(m), serialgc.KeepValue(m, last.Get(m).Value())
-					persistent := serialgc.Persist(m, last.Get(m))
-					succeed(t, m.Verify()) // This gives back the buffer, so that eden holds the object alone.
-					size := h.Stats().Used()
-					rest := keepBytes(m, tenuredAtTop-int(size))
-					check := func(used int64) {
-						t.Helper()
-						equal(t, "bytes in tenured", h.Stats().Tenured.Used, used)
-						equal(t, "hashes", [...]uint32{last.Get(m).Hash(m), inValue.Get(m).Ref().Hash(m), persistent.Get(m).Hash(m)}, [...]uint32{hash, hash, hash})
-					}
-					arrive(m)
-					check(tenuredAtTop)
-					m.CollectFull()
-					check(tenuredAtTop)
-					rest.Pop(m)
-					m.CollectFull()
-					check(size)
-				})
+		t.Run(name, func(t *testing.T) {
+			inVastHeap(t, atTheTop, func(h *serialgc.Heap, m *mutator) {
+				size := create(m).Locate(m).Size
+				m.CollectFull()
+				rest := keepBytes(m, heapAtTop-int(size))
+				last := serialgc.Keep(m, create(m))
+				hash, inValue := last.Get(m).Hash(m), serialgc.KeepValue(m, last.Get(m).Value())
+				persistent := serialgc.Persist(m, last.Get(m))
+				check := func(used int64) {
+					t.Helper()
+					equal(t, "the object's end", last.Get(m).Locate(m).Offset+size, used)
+					equal(t, "bytes in tenured", h.Stats().Tenured.Used, used)
+					equal(t, "hashes", [...]uint32{last.Get(m).Hash(m), inValue.Get(m).Ref().Hash(m), persistent.Get(m).Hash(m)}, [...]uint32{hash, hash, hash})
+				}
+				for _, collect := range []func(){m.CollectYoung, m.CollectFull} {
+					collect()
+					check(heapAtTop)
+				}
+				rest.Set(m, serialgc.Ref[serialgc.Array[byte]]{})
+				m.CollectFull()
+				check(size)
 			})
-		}
+		})
 	}
 }
 

@@ -93,7 +93,7 @@ func (k *task) check(t *testing.T, m *mutator) {
 
 // The heap is filled, and then gets one word more of room for each attempt.
 func TestEachAllocationMayFailInTurn(t *testing.T) {
-	inHeap(t, smallest+" -XX:-UseGCOverheadLimit -XX:+AlwaysTenure", func(_ *serialgc.Heap, m *mutator) {
+	underBothPolicies(t, smallest+" -XX:-UseGCOverheadLimit", func(t *testing.T, _ *serialgc.Heap, m *mutator) {
 		const spareWords = 100
 		k, spare := newTask(m), serialgc.Keep(m, anyArray.New(m, spareWords))
 		keepBytes(m, mb)
@@ -120,7 +120,7 @@ func TestEachAllocationMayFailInTurn(t *testing.T) {
 
 func TestEachPromotionMayFailInTurn(t *testing.T) {
 	const collections = 3
-	for _, tenuring := range []string{"-XX:+AlwaysTenure", "-XX:MaxTenuringThreshold=1", "-XX:+KeepYoungOnFullGC"} {
+	for _, tenuring := range []string{selfTuning, "-XX:+AlwaysTenure", "-XX:MaxTenuringThreshold=1", "-XX:+KeepYoungOnFullGC"} {
 		for collection := 1; collection <= collections; collection++ {
 			object := 0
 			for failed := true; failed; {

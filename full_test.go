@@ -139,7 +139,7 @@ func TestDisableExplicitGCIgnoresRequestsForAFullCollection(t *testing.T) {
 }
 
 func TestHeapGrowsWithItsContentsAndShrinksBack(t *testing.T) {
-	inHeap(t, "-Xms4m -Xmx96m", func(h *serialgc.Heap, m *mutator) {
+	inHeap(t, "-XX:+UseSerialGC -Xms4m -Xmx96m", func(h *serialgc.Heap, m *mutator) {
 		initial := h.Stats()
 		for range 2 {
 			l := newList(m, 16*mb)

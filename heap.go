@@ -1,6 +1,7 @@
 package serialgc
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -10,6 +11,8 @@ import (
 
 	"github.com/serialgc/serialgc/gclog"
 	"github.com/serialgc/serialgc/internal/heap"
+	"github.com/serialgc/serialgc/internal/machine"
+	"github.com/serialgc/serialgc/internal/policy"
 )
 
 // A Heap holds objects outside Go's heap. Its methods may be called from any
@@ -23,7 +26,13 @@ type Heap struct {
 }
 
 // New reserves a heap's address space and opens its logs.
-func New(c Config) (*Heap, error) {
+func New(c Config) (*Heap, error) { return newAbove(0, c) }
+
+func newAbove(base int64, c Config) (*Heap, error) {
+	// A default limit leaves half of the free address space to Go and to other heaps.
+	if free, limited := machine.FreeAddressSpace(); limited && c.MaxHeapSize == 0 {
+		c.ErgoHeapSizeLimit = min(cmp.Or(c.ErgoHeapSizeLimit, policy.HeapLimit), max(free/2, policy.SmallestHeap))
+	}
 	r, err := c.resolve()
 	if err != nil {
 		return nil, err
@@ -34,7 +43,7 @@ func New(c Config) (*Heap, error) {
 	}
 	// The memory comes first, so that a heap that is refused touches no log file.
 	a := &audience{log: new(gclog.Writer)}
-	core, err := heap.New(heap.Options{Flags: r.Flags, Geometry: r.Geometry, Listener: a, Dump: dumpOnOutOfMemory})
+	core, err := heap.New(heap.Options{Flags: r.Flags, Geometry: r.Geometry, Base: base, Listener: a, Dump: dumpOnOutOfMemory})
 	if err != nil {
 		return nil, err
 	}

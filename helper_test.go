@@ -18,6 +18,9 @@ const (
 	smallest = "-Xmx2m"
 	// roomy has 8 MB of eden, survivors of 1 MB and 10 MB of tenured.
 	roomy = "-Xms20m -Xmx20m -Xmn10m"
+
+	selfTuning = "-XX:+UseAdaptiveSizePolicy"
+	classic    = "-XX:+UseSerialGC"
 )
 
 type (
@@ -80,6 +83,15 @@ func inHeap(t tester, flags string, f func(*serialgc.Heap, *mutator)) {
 	t.Helper()
 	h := newHeap(t, flags)
 	do(t, h, func(m *mutator) { f(h, m) })
+}
+
+// underBothPolicies is inHeap in two subtests.
+func underBothPolicies(t *testing.T, flags string, f func(*testing.T, *serialgc.Heap, *mutator)) {
+	for name, policy := range map[string]string{"self-tuning": selfTuning, "classic": classic} {
+		t.Run(name, func(t *testing.T) {
+			inHeap(t, policy+" "+flags, func(h *serialgc.Heap, m *mutator) { f(t, h, m) })
+		})
+	}
 }
 
 func succeed(t tester, err error) {

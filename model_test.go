@@ -88,26 +88,35 @@ var (
 	}
 )
 
+var classicOptions = [][]string{
+	{"-XX:NewRatio=1", "-XX:NewRatio=7", "-Xmn192k", "-Xmn1m", "-Xmn1920k", "-XX:NewSize=256k"},
+	{"-XX:SurvivorRatio=1", "-XX:SurvivorRatio=3", "-XX:SurvivorRatio=30"},
+	{"-XX:MaxTenuringThreshold=1", "-XX:MaxTenuringThreshold=3", "-XX:+AlwaysTenure", "-XX:+NeverTenure"},
+	{"-XX:PretenureSizeThreshold=16", "-XX:PretenureSizeThreshold=600", "-XX:PretenureSizeThreshold=20k"},
+	{"-XX:MarkSweepDeadRatio=0", "-XX:MarkSweepDeadRatio=50", "-XX:MarkSweepDeadRatio=100"},
+	{"-XX:PromotedPadding=0", "-XX:PromotedPadding=0 -XX:AdaptiveSizePolicyWeight=100"},
+	{"-XX:+KeepYoungOnFullGC"},
+	{"-XX:-ShrinkHeapInSteps", "-XX:-ShrinkHeapInSteps -Xminf0 -Xmaxf0.1 -XX:MinHeapDeltaBytes=0"},
+}
+
 func drawHeapFlags(c chooser, s scale) string {
 	size, interval := oneOf(c, "megabytes", s.megabytes...), oneOf(c, "interval", s.intervals...)
 	scavenge := fmt.Sprint("-XX:+ScavengeALot -XX:ScavengeALotInterval=", interval)
 	full := fmt.Sprint("-XX:+FullGCALot -XX:FullGCALotInterval=", interval)
 	const failure = "-XX:+PromotionFailureALot -XX:PromotionFailureALotInterval=%d -XX:PromotionFailureALotCount=%d"
 	flags := []string{fmt.Sprintf("-Xmx%dm -Xms%dm", size, oneOf(c, "initial", 2, size))}
-	for _, choices := range [][]string{
-		{"-XX:NewRatio=1", "-XX:NewRatio=7", "-Xmn192k", "-Xmn1m", "-Xmn1920k", "-XX:NewSize=256k"},
-		{"-XX:SurvivorRatio=1", "-XX:SurvivorRatio=3", "-XX:SurvivorRatio=30"},
-		{"-XX:MaxTenuringThreshold=1", "-XX:MaxTenuringThreshold=3", "-XX:+AlwaysTenure", "-XX:+NeverTenure"},
-		{"-XX:PretenureSizeThreshold=16", "-XX:PretenureSizeThreshold=600", "-XX:PretenureSizeThreshold=20k"},
-		{"-XX:MarkSweepDeadRatio=0", "-XX:MarkSweepDeadRatio=50", "-XX:MarkSweepDeadRatio=100"},
-		{"-XX:PromotedPadding=0", "-XX:PromotedPadding=0 -XX:AdaptiveSizePolicyWeight=100"},
-		{"-XX:+KeepYoungOnFullGC"},
-		{"-XX:-ShrinkHeapInSteps", "-XX:-ShrinkHeapInSteps -Xminf0 -Xmaxf0.1 -XX:MinHeapDeltaBytes=0"},
+	options := [][]string{
 		{"-XX:SoftRefLRUPolicyMSPerMB=0"},
 		{scavenge, scavenge, scavenge, full, scavenge + " " + full},
 		{fmt.Sprintf(failure, 1, 40), fmt.Sprintf(failure, 3, 1), fmt.Sprintf(failure, 5, 2), fmt.Sprintf(failure, 7, 7)},
 		{"-XX:+ZapUnusedHeapArea", "-XX:+ZapUnusedHeapArea", "-XX:+ZapUnusedHeapArea -XX:+VerifyBeforeGC", "-XX:+VerifyAfterGC"},
-	} {
+	}
+	if either(c, "classic") {
+		flags, options = append(flags, "-XX:+UseSerialGC"), append(options, classicOptions...)
+	} else {
+		options = append(options, []string{"-XX:MaxGCPauseMillis=1"})
+	}
+	for _, choices := range options {
 		if either(c, "set") {
 			flags = append(flags, oneOf(c, "flag", choices...))
 		}

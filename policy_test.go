@@ -41,7 +41,7 @@ func TestOverheadLimitSparesOtherPrograms(t *testing.T) {
 		"a nearly full heap with room to go": {"-XX:GCTimeLimit=0", 128 * kb},
 	} {
 		t.Run(name, func(t *testing.T) {
-			inHeap(t, "-Xms2m -Xmx2m "+tc.flags, func(h *serialgc.Heap, m *mutator) {
+			inHeap(t, "-XX:+UseSerialGC -Xms2m -Xmx2m "+tc.flags, func(h *serialgc.Heap, m *mutator) {
 				l := nearlyFill(t, m, tc.room)
 				for h.Stats().FullCollections < 100 {
 					makeGarbage(m, kb)

@@ -52,7 +52,7 @@ func TestGeometryMatchesTheJVM(t *testing.T) {
 			wantError(t, row[0], "at most 32g")
 			continue
 		}
-		r := mustResolve(t, row[0])
+		r := mustResolve(t, "-XX:+UseSerialGC "+row[0])
 		var warnings []string
 		for _, w := range r.Warnings {
 			warnings = append(warnings, kinds[strings.Fields(w)[0]])
@@ -95,7 +95,7 @@ func TestSpellingsOfTheSameFlagsAgree(t *testing.T) {
 		"-XX:+AlwaysTenure -XX:+NeverTenure":   "-XX:+NeverTenure",
 		"-XX:MinSurvivorRatio=9 -Xmx1g -Xmx2g": "-Xmx2g",
 	} {
-		if got, want := mustResolve(t, line), mustResolve(t, same); !reflect.DeepEqual(got, want) {
+		if got, want := mustResolve(t, "-XX:+UseSerialGC "+line), mustResolve(t, "-XX:+UseSerialGC "+same); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s gives %+v\n%s gives %+v", line, got, same, want)
 		}
 	}
@@ -266,7 +266,7 @@ func TestBindRefusesAStructThatLacksAFlag(t *testing.T) {
 }
 
 func TestZeroSetGivesAQuarterOfMemory(t *testing.T) {
-	if r, err := new(Set).Resolve(eightGB); err != nil || r.Flags != policy.Defaults() || r.Geometry.MaxHeap != 2<<30 {
+	if r, err := new(Set).Classic().Resolve(eightGB); err != nil || r.Flags != policy.Defaults() || r.Geometry.MaxHeap != 2<<30 {
 		t.Errorf("got %+v, %v", r, err)
 	}
 }

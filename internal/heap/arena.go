@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// origin is the address of tenured. No memory lies below it, so 0 can be nil.
+	// origin is the lowest address. No memory lies below it, so 0 can be nil.
 	origin = Addr(policy.SpaceAlignment / object.WordSize)
 	// addressLimit is what 32 bits can reach. The largest heap gives up its last
 	// origin words to stay below it.
@@ -77,7 +77,7 @@ func (p *partition) widen(s *space, end Addr) {
 
 // An arena is a heap's memory: one reservation, laid out as
 //
-//	| side tables | tenured ... boundary | eden | survivor 0 | survivor 1 | reserved |
+//	| side tables | base | tenured ... boundary | eden ... survivors | reserved |
 //
 // The side tables take 4.4 % of the heap's maximum. They are accessible from the
 // start, and like the spaces they use memory only where they have been touched.
@@ -169,11 +169,12 @@ func (a *arena) reserve() (err error) {
 	}
 	a.memory.Base = a.region.At(a.zero)
 
-	if err = commit(&a.region, 0, a.offset(a.tenured.end)); err == nil {
-		err = commit(&a.region, a.offset(a.boundary), a.offset(a.youngEnd()))
-	}
-	if err != nil {
-		return errors.Join(refusal(err), a.region.Release())
+	for _, r := range [...][2]uint64{
+		{0, a.offset(origin)}, {a.offset(a.tenured.bottom), a.offset(a.tenured.end)}, {a.offset(a.boundary), a.offset(a.youngEnd())},
+	} {
+		if err := commit(&a.region, r[0], r[1]); err != nil {
+			return errors.Join(refusal(err), a.region.Release())
+		}
 	}
 	return nil
 }

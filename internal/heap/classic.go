@@ -20,10 +20,10 @@ type classic struct {
 
 func (c *classic) divide() error {
 	g := &c.policy.Geometry
-	if c.boundary = c.limit - Addr(wordsIn(g.YoungMax)); c.boundary == origin {
+	if c.boundary = c.limit - Addr(wordsIn(g.YoungMax)); c.boundary <= c.tenured.bottom {
 		return errors.New("a young generation this close to 32 GB leaves no address for tenured; make it 64k smaller")
 	}
-	c.tenured, c.eden = emptySpace(origin, min(g.Tenured, bytesIn(uint64(c.boundary-origin)))), emptySpace(c.boundary, g.Eden)
+	c.tenured.end, c.eden = min(c.tenured.bottom.Plus(wordsIn(g.Tenured)), c.boundary), emptySpace(c.boundary, g.Eden)
 	c.placeSurvivors(c.eden.end, g.Survivor)
 	return nil
 }
@@ -119,7 +119,7 @@ func (c *classic) followTenured() {
 
 // resizeTenured sets tenured's committed size. If the OS refuses, nothing changes.
 func (c *classic) resizeTenured(bytes int64) {
-	if end := min(origin.Plus(wordsIn(bytes)), c.boundary); c.moveEnd(c.tenured.end, end) {
+	if end := min(c.tenured.bottom.Plus(wordsIn(bytes)), c.boundary); c.moveEnd(c.tenured.end, end) {
 		c.tenured.end = end
 	}
 }

@@ -50,13 +50,13 @@ func (l ledger) check(err error) {
 }
 
 // withLedger runs f in a heap that may grow from 2 to 32 MB, unless New fails.
-func withLedger(t *testing.T, f func(ledger)) {
+func withLedger(t *testing.T, selfTuning bool, f func(ledger)) {
 	array, err := object.RegisterArray("words", object.Field{Size: object.WordSize})
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { commit = (*mem.Region).Commit })
-	h, err := New(options(t, 2<<20, 32<<20))
+	h, err := New(optionsOf(t, selfTuning, 2<<20, 32<<20))
 	if errors.Is(err, errRefused) {
 		return
 	} else if err != nil {
@@ -87,17 +87,24 @@ func growCloneAndShrink(l ledger) {
 		m.Leave()
 		closeHeap(l.t, clone)
 	}
-	l.Roots = l.Roots[:100]
-	for range 5 {
-		l.Collect(gclog.Full)
+	for range 3 {
+		l.Roots = l.Roots[:min(len(l.Roots), 100)]
+		for range 5 {
+			l.Collect(gclog.Full)
+		}
+		l.check(l.add(1500, 300))
+		l.check(l.add(1, 1<<19))
 	}
-	l.check(l.add(1500, 300))
 }
 
 func TestEachCommitMayBeRefusedInTurn(t *testing.T) {
-	for name, refuses := range map[string]func(call, n int) bool{
-		"once":         func(call, n int) bool { return call == n },
-		"from then on": func(call, n int) bool { return call >= n },
+	once, fromThenOn := func(call, n int) bool { return call == n }, func(call, n int) bool { return call >= n }
+	for name, tc := range map[string]struct {
+		selfTuning bool
+		refuses    func(call, n int) bool
+	}{
+		"classic, once": {false, once}, "classic, from then on": {false, fromThenOn},
+		"self-tuning, once": {true, once}, "self-tuning, from then on": {true, fromThenOn},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if testing.Short() {
@@ -107,12 +114,12 @@ func TestEachCommitMayBeRefusedInTurn(t *testing.T) {
 			for calls := 0; calls >= n; {
 				calls, n = 0, n+1
 				commit = func(r *mem.Region, start, end uint64) error {
-					if calls++; refuses(calls, n) {
+					if calls++; tc.refuses(calls, n) {
 						return errRefused
 					}
 					return r.Commit(start, end)
 				}
-				withLedger(t, func(l ledger) {
+				withLedger(t, tc.selfTuning, func(l ledger) {
 					growCloneAndShrink(l)
 					commit = (*mem.Region).Commit
 					if err := l.add(1, 1<<19); err != nil {
@@ -132,7 +139,7 @@ func TestEachCommitMayBeRefusedInTurn(t *testing.T) {
 func refuseAll(*mem.Region, uint64, uint64) error { return errRefused }
 
 func TestAnOldRefusalIsNotBlamedForRunningOut(t *testing.T) {
-	withLedger(t, func(l ledger) {
+	check := func(l ledger) {
 		commit = refuseAll
 		if err := l.add(1, 1<<19); !errors.Is(err, ErrOutOfMemory) || !errors.Is(err, errRefused) {
 			t.Errorf("while commits are refused: got the error %v", err)
@@ -141,11 +148,13 @@ func TestAnOldRefusalIsNotBlamedForRunningOut(t *testing.T) {
 		if err := l.add(1, 1<<23); !errors.Is(err, ErrOutOfMemory) || errors.Is(err, errRefused) {
 			t.Errorf("for an object larger than the heap: got the error %v", err)
 		}
-	})
+	}
+	withLedger(t, false, check)
+	withLedger(t, true, check)
 }
 
 func TestRefusalOfANewHeapNamesTheCure(t *testing.T) {
-	withLedger(t, func(l ledger) {
+	withLedger(t, true, func(l ledger) {
 		commit = refuseAll
 		if _, err := l.Clone(nil); !errors.Is(err, errRefused) || !strings.Contains(err.Error(), "-Xms") {
 			t.Errorf("got the error %v", err)

@@ -46,6 +46,9 @@ type Listener interface{ Hear(*gclog.Event) }
 type Options struct {
 	Flags    policy.Flags
 	Geometry policy.Geometry
+	// Base is the bytes of address space to leave below tenured, a multiple of
+	// policy.SpaceAlignment. They are not committed, and do not count against the limit.
+	Base int64
 	// Listener may be nil.
 	Listener Listener
 	// Dump serves HeapDumpOnOutOfMemoryError. It returns a note for the error's text.
@@ -99,8 +102,8 @@ type Heap struct {
 	request uint64
 	// scavenged is what the last young collection counted.
 	scavenged struct {
-		ages       policy.AgeTable
-		dirtyCards int64
+		ages                 policy.AgeTable
+		dirtyCards, cardRuns int64
 	}
 	// hasPinned holds from a failed promotion until the compaction that follows.
 	hasPinned bool
@@ -138,7 +141,8 @@ type Heap struct {
 // New reserves a heap and commits its initial size.
 func New(o Options) (*Heap, error) {
 	h := &Heap{policy: policy.New(o.Flags, o.Geometry), listener: o.Listener, dump: o.Dump}
-	h.limit = min(origin.Plus(wordsIn(o.Geometry.MaxHeap)), addressLimit)
+	h.tenured = emptySpace(origin.Plus(wordsIn(o.Base)), 0)
+	h.limit = min(h.tenured.bottom.Plus(wordsIn(o.Geometry.MaxHeap)), addressLimit)
 	if h.sizing = (&classic{Heap: h}); o.Flags.UseAdaptiveSizePolicy {
 		h.sizing = &selfTuning{Heap: h}
 	}

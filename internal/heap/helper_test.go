@@ -8,7 +8,12 @@ import (
 )
 
 func options(t *testing.T, initial, maximum int64) Options {
+	return optionsOf(t, false, initial, maximum)
+}
+
+func optionsOf(t *testing.T, selfTuning bool, initial, maximum int64) Options {
 	flags := policy.Defaults()
+	flags.UseAdaptiveSizePolicy = selfTuning
 	flags.InitialHeapSize, flags.MaxHeapSize = initial, maximum
 	geometry, _, err := policy.Sizes(flags, maximum)
 	if err != nil {

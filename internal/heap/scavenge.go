@@ -75,7 +75,7 @@ type scavenger struct {
 // scavenge evacuates eden and from, and fills in h.scavenged. If it
 // fails, live objects are in all four spaces, and some headers are pinned.
 func (h *Heap) scavenge() (ok bool) {
-	h.scavenged.dirtyCards = 0
+	h.scavenged.dirtyCards, h.scavenged.cardRuns = 0, 0
 	s := scavenger{
 		Heap: h, stack: table[slot]{h.work}, roomyDepth: h.workBytes/8 - maxPush,
 		threshold: uint64(h.sizing.threshold()), failEvery: h.plannedFailures(),
@@ -130,6 +130,7 @@ func (s *scavenger) scanCards(next, end, top Addr) {
 			}
 		}
 		mem.Prefetch(s.memory.Base, unsafe.Slice(&lines[0][0], len(runs)*len(lines[0])), lineWords)
+		s.scavenged.cardRuns += int64(len(runs))
 		for i, run := range runs {
 			s.scavenged.dirtyCards += int64(run.End-run.Start) / card.Words
 			s.scan(firsts[i], run.Start, min(run.End, top))

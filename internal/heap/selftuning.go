@@ -28,22 +28,25 @@ const warmLead = 4 * warmStep
 
 func (s *selfTuning) divide() error {
 	s.tuner = policy.NewTuner(&s.policy.Flags, s.policy.Geometry)
-	s.tenured = emptySpace(origin, 0)
 	s.layOut(s.endOf(s.policy.Geometry.InitialHeap))
 	return nil
 }
 
 func (s *selfTuning) cloneFor(h *Heap) sizing { return &selfTuning{h, s.tuner, s.plan, s.planned} }
 
-func (s *selfTuning) endOf(heap int64) Addr { return min(origin.Plus(wordsIn(heap)), s.limit) }
+func (s *selfTuning) endOf(heap int64) Addr {
+	return min(s.tenured.bottom.Plus(wordsIn(heap)), s.limit)
+}
+
+func (s *selfTuning) sizeTo(end Addr) int64 { return bytesIn(uint64(end - s.tenured.bottom)) }
 
 // layOut makes a plan for a heap that is committed up to end. Eden must be empty.
 func (s *selfTuning) layOut(end Addr) {
 	s.planned = s.tenured.used()
 	s.plan = s.tuner.Plan(policy.Usage{
-		Heap: bytesIn(uint64(end - origin)), Tenured: s.planned, Survivors: s.from.used(), SurvivorSize: s.from.capacity(),
+		Heap: s.sizeTo(end), Tenured: s.planned, Survivors: s.from.used(), SurvivorSize: s.from.capacity(),
 	}, bytesIn(s.request))
-	s.boundary = origin.Plus(wordsIn(s.plan.Tenured))
+	s.boundary = s.tenured.bottom.Plus(wordsIn(s.plan.Tenured))
 	s.tenured.end, s.directEnd = s.boundary, s.tenured.top.Plus(wordsIn(s.plan.Direct))
 	s.eden = emptySpace(s.boundary, s.plan.Eden)
 	if s.from.isEmpty() {
@@ -88,7 +91,7 @@ func (s *selfTuning) afterYoung(e *gclog.Event) {
 	}
 	report := policy.YoungReport{
 		Direct: e.Before.Tenured.Used - s.planned, Tenured: e.Before.Tenured.Used,
-		DirtyCards: s.scavenged.dirtyCards, Pause: time.Since(e.Time),
+		DirtyCards: s.scavenged.dirtyCards, CardRuns: s.scavenged.cardRuns, Pause: time.Since(e.Time),
 		Eden: policy.MeasureSurvival(span, func(age int64) int64 {
 			for oldest := grainOf(s.eden.bottom.Plus(wordsIn(span - age))); grain > oldest; grain-- {
 				alive += bytesIn(uint64(*s.evacuated.at(grain - 1)))
@@ -113,7 +116,7 @@ func (s *selfTuning) compact(e *gclog.Event, lastResort bool) {
 	direct, top := s.tenured.used()-s.planned, s.tenured.top
 	var deadSpace int64
 	if !lastResort && !explicit {
-		deadSpace = s.tuner.DeadSpace(bytesIn(uint64(end - origin)))
+		deadSpace = s.tuner.DeadSpace(s.sizeTo(end))
 	}
 	s.boundary = end
 	s.widen(&s.tenured, end)
@@ -137,7 +140,7 @@ func (s *selfTuning) compact(e *gclog.Event, lastResort bool) {
 		request = 0 // no size would help
 	}
 	// If the OS refuses the size that suits the program, it may yet grant what the request needs.
-	wanted, needed := s.endOf(s.tuner.HeapSize(bytesIn(uint64(end-origin)), request, explicit)), s.endOf(policy.LeastHeap(report.Live+request))
+	wanted, needed := s.endOf(s.tuner.HeapSize(s.sizeTo(end), request, explicit)), s.endOf(policy.LeastHeap(report.Live+request))
 	switch {
 	case s.moveEnd(end, wanted):
 		end = wanted

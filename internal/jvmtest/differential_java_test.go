@@ -94,7 +94,7 @@ func resolveFlags(args []string) (flags.Resolved, error) {
 	if err != nil {
 		return flags.Resolved{}, err
 	}
-	return set.Resolve(func() int64 { return 1 << 30 })
+	return set.Classic().Resolve(func() int64 { return 1 << 30 })
 }
 
 func TestRandomFlagsGiveTheSizesOfALiveJVM(t *testing.T) {

@@ -67,7 +67,7 @@ type scriptResult struct {
 // runScript is testdata/Script.java on our heap. Ballast bytes stand for the JVM's own objects.
 func runScript(t *testing.T, args []string, ballast int, script []scriptStep) scriptResult {
 	t.Helper()
-	config, err := serialgc.ParseFlags(args...)
+	config, err := serialgc.ParseFlags(append([]string{"-XX:+UseSerialGC"}, args...)...)
 	if err != nil {
 		t.Fatal(err)
 	}

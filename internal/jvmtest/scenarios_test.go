@@ -79,7 +79,7 @@ func decisionsAgree(log string, ours, theirs decision) bool {
 // playScenario runs a scenario in a new heap, and reads the log that it wrote.
 func playScenario(t *testing.T, scenario func(*stage), flags string) scenarioLog {
 	t.Helper()
-	config, err := serialgc.ParseFlags(strings.Fields(flags)...)
+	config, err := serialgc.ParseFlags(strings.Fields("-XX:+UseSerialGC " + flags)...)
 	if err != nil {
 		t.Fatal(err)
 	}

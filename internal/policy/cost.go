@@ -6,8 +6,11 @@ package policy
 var (
 	// pauseCost is what any young collection takes, with its code out of the cache.
 	pauseCost = 16.0 * float64(kb)
-	// cardCost is finding and scanning a dirty card, which is mostly one cache miss.
-	cardCost = 128.0
+	// cardCost is scanning a dirty card, and runCost the cache misses of getting to one
+	// that does not follow another.
+	cardCost, runCost = 80.0, 300.0
+	// failureRisk is the chance that the survivors of a bold eden do not fit their reserve.
+	failureRisk = 0.02
 	// cachedCopyCost is copying a byte out of an eden that is still in the cache.
 	cachedCopyCost = 0.7
 	// liveCost is marking, moving and adjusting a live byte in a full collection.
@@ -28,9 +31,10 @@ type nursery struct {
 	eden, survivor int64
 	// reserve is the room that tenured must have for what a collection may promote.
 	reserve int64
-	// keeps means that survivors stay young for one more collection. If it resizes, that
-	// begins only after the next collection, which empties the survivor spaces.
-	keeps, resizes bool
+	style
+	// resizes means that keeping begins only after the next collection, which empties the
+	// survivor spaces.
+	resizes bool
 	// work is the cost of collections, and promoted the growth of tenured, for each byte allocated.
 	work, promoted float64
 }
@@ -52,18 +56,35 @@ func storesFor(cards float64, tenured int64) float64 {
 	return all * cards / max(all-cards, all/8)
 }
 
+// cardWork returns the cost of the cards that filling an eden is expected to dirty.
+func (t *Tuner) cardWork(eden, tenured int64) float64 {
+	cards := cardsFor(t.storeRate*float64(eden), tenured)
+	return cards * (cardCost + runCost*t.scatter*cleanShare(cards, tenured))
+}
+
+// cleanShare returns the chance that the card before a dirty one is clean, if they lie at random.
+func cleanShare(cards float64, tenured int64) float64 {
+	return max(1-cards/float64(tenured/cardSize+1), 1.0/8)
+}
+
+// A style is how a nursery deals with its survivors.
+type style struct {
+	// keeps has them stay young for one more collection.
+	keeps bool
+	// bold reserves room only for as many as are likely, where any eden may survive whole.
+	// A promotion that fails loses nothing, but brings a full collection.
+	bold bool
+}
+
 // nursery prices an eden of the given size in the heap that u describes.
-func (t *Tuner) nursery(u *Usage, eden int64, keeps bool) nursery {
-	n := nursery{eden: eden, keeps: keeps, survivor: u.pinnedSurvivor()}
+func (t *Tuner) nursery(u *Usage, eden int64, s style) nursery {
+	n := nursery{eden: eden, style: s, reserve: eden, survivor: u.pinnedSurvivor()}
 	copied := t.curve.survivors(eden)
-	promoted, cards := copied, cardsFor(t.storeRate*float64(eden), u.Tenured)
-	// Any eden may turn out to survive whole. Only a large one is worth gambling on, as
-	// a failed promotion costs no more than a full collection that comes early.
-	worst := min(int64(1.25*copied+t.surprise)+eden/8, eden)
-	if n.reserve = eden; eden > u.room()/8 && t.goal == 0 {
-		n.reserve = worst
+	promoted, cards, risk := copied, t.cardWork(eden, u.Tenured), 0.0
+	if likely := int64(1.5*copied+t.surprise) + eden/8; s.bold && likely < eden {
+		n.reserve, risk = likely, failureRisk*liveCost*float64(t.likelyLive(u.Tenured))
 	}
-	if keeps {
+	if s.keeps {
 		promoted = t.curve.lasting(eden)
 		cards += cards * promoted / max(copied, 1) // a card stays dirty while its object stays young
 		// Spaces are made generous, and kept while they are roughly right.
@@ -82,20 +103,20 @@ func (t *Tuner) nursery(u *Usage, eden int64, keeps bool) nursery {
 	} else {
 		n.work = uncachedCost
 	}
-	n.work += (pauseCost + copied + cardCost*cards) / float64(eden)
+	n.work += (pauseCost + copied + cards + risk) / float64(eden)
 	n.promoted = promoted / float64(eden)
 	return n
 }
 
 // largestNursery returns the largest eden up to most that fits the room, if any does.
-func (t *Tuner) largestNursery(u *Usage, room, most int64, keeps bool) (n nursery, fits bool) {
+func (t *Tuner) largestNursery(u *Usage, room, most int64, s style) (n nursery, fits bool) {
 	// A smaller eden never needs more beside it, so taking the excess off a few times gets there.
 	eden := min(room, most)
 	for try := range 6 {
 		if eden = alignDown(eden, SpaceAlignment); eden <= 0 {
 			break
 		}
-		if n = t.nursery(u, eden, keeps); n.size() <= room {
+		if n = t.nursery(u, eden, s); n.size() <= room {
 			return n, true
 		}
 		eden = int64(float64(eden) * float64(room) / float64(n.size()) * (1 - 0.01*float64(try*try)))
@@ -103,25 +124,23 @@ func (t *Tuner) largestNursery(u *Usage, room, most int64, keeps bool) (n nurser
 	return nursery{}, false
 }
 
-// cheapestNursery compares edens of every power of two from least on, and the largest
-// that fits, each with and without survivor spaces.
+// cheapestNursery compares edens of at least the given size: those that stay in the cache,
+// and the largest that fit. One in between would have the merits of neither.
 func (t *Tuner) cheapestNursery(u *Usage, room, least int64, price float64) (best nursery, found bool) {
-	for _, keeps := range [...]bool{false, true} {
-		largest, fits := t.largestNursery(u, room, t.largestEden(), keeps)
-		if !fits || largest.eden < least {
-			continue
+	consider := func(n nursery, fits bool) {
+		if fits && n.eden >= least && (!found || n.cost(price) < best.cost(price)) {
+			best, found = n, true
 		}
-		for eden := bandEnd(bandOf(max(least, cachedEden/4))); ; eden *= 2 {
-			n := largest
-			if eden < largest.eden {
-				n = t.nursery(u, eden, keeps)
-			}
-			if n.size() <= room && (!found || n.cost(price) < best.cost(price)) {
-				best, found = n, true
-			}
-			if eden >= largest.eden {
-				break
-			}
+	}
+	most := t.largestEden()
+	for _, keeps := range [...]bool{false, true} {
+		for eden := cachedEden / 4; eden <= min(cachedEden, most); eden *= 2 {
+			n := t.nursery(u, eden, style{keeps: keeps})
+			consider(n, n.size() <= room)
+		}
+		consider(t.largestNursery(u, room, most, style{keeps: keeps}))
+		if t.goal == 0 {
+			consider(t.largestNursery(u, room, most, style{keeps: keeps, bold: true}))
 		}
 	}
 	return best, found

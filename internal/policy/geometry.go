@@ -15,7 +15,6 @@ const (
 )
 
 const (
-	smallestMaxHeap     = 2 * mb
 	smallestInitialHeap = 1 * mb
 	smallestYoung       = 3 * SpaceAlignment // eden and two survivors
 )
@@ -77,10 +76,10 @@ func (f *Flags) heapSizes(ram int64) (Geometry, error) {
 	maximum := f.MaxHeapSize
 	if maximum == 0 {
 		maximum = max(f.ergonomicMaxHeap(ram), cmp.Or(f.InitialHeapSize, f.MinHeapSize))
-		if maximum < smallestMaxHeap {
+		if maximum < SmallestHeap {
 			return Geometry{}, fmt.Errorf(
 				"MaxRAM, MinRAMPercentage and ErgoHeapSizeLimit allow a heap of only %d bytes, and the smallest is %s; raise them or set -Xmx",
-				maximum, FormatSize(smallestMaxHeap))
+				maximum, FormatSize(SmallestHeap))
 		}
 	}
 	floor := min(min(cmp.Or(f.NewSize, defaultNewSize), maximum)+defaultTenuredSize, maximum)
@@ -101,7 +100,7 @@ func (f *Flags) checkGivenHeapSizes() error {
 	}
 	outer := bound{size: HeapLimit}
 	for _, b := range [...]bound{
-		{"MaxHeapSize (-Xmx)", f.MaxHeapSize, smallestMaxHeap},
+		{"MaxHeapSize (-Xmx)", f.MaxHeapSize, SmallestHeap},
 		{"InitialHeapSize (-Xms)", f.InitialHeapSize, smallestInitialHeap},
 		{"MinHeapSize", f.MinHeapSize, smallestInitialHeap},
 	} {

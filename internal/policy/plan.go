@@ -44,8 +44,8 @@ const (
 const (
 	// firstEden is small, since a program that starts by loading data has all of it copied.
 	firstEden = 1 * mb
-	// A probe is this fraction of the heap, from two bands up to firstEden.
-	probesPerHeap = 512
+	// probeEden is the least that tells a survival rate. A trial can look further.
+	probeEden = 2 * SpaceAlignment
 	// trialStep is how much larger each trial is than the last. Few steps reach any size.
 	trialStep = 4
 	// reviewAfter is how many times its size a heap may allocate without a full collection,
@@ -86,13 +86,13 @@ func (t *Tuner) Plan(u Usage, request int64) Plan {
 // choose returns the nursery to use, if any, and sets what is allocated directly before it.
 func (t *Tuner) choose(p *Plan, u *Usage, room, request int64) nursery {
 	least := 2 * request
-	if least > min(room/2, t.largestEden()) {
+	if least > min(room/2, t.largestEden()) || !t.curve.known && least > firstEden {
 		p.Direct, p.EdenReason, least = alignUp(request, SpaceAlignment), edenRequest, 0
 	}
 	room -= p.Direct
 	if !t.curve.known {
 		p.EdenReason = edenFirst
-		n, _ := t.largestNursery(u, room, max(min(firstEden, t.largestEden()), alignUp(least, SpaceAlignment)), true)
+		n, _ := t.largestNursery(u, room, max(min(firstEden, t.largestEden()), alignUp(least, SpaceAlignment)), style{keeps: true})
 		return n
 	}
 
@@ -113,7 +113,7 @@ func (t *Tuner) choose(p *Plan, u *Usage, room, request int64) nursery {
 	}
 	copies := best.work-uncachedCost < worth*(1-best.promoted)
 	t.expected = price
-	base := t.probeEden(u.Heap)
+	base := min(probeEden, t.largestEden())
 	if copies {
 		t.expected, base = best.cost(price), best.eden
 	}
@@ -128,7 +128,7 @@ func (t *Tuner) choose(p *Plan, u *Usage, room, request int64) nursery {
 	case p.Direct > 0:
 	case best.eden+SpaceAlignment > t.largestEden():
 		p.EdenReason = edenGoal
-	case best.eden <= cachedEden && best.size() < room/2:
+	case best.eden <= cachedEden && best.size() < room*3/4:
 		p.EdenReason = edenCached
 	default:
 		p.EdenReason = edenLarger
@@ -136,15 +136,11 @@ func (t *Tuner) choose(p *Plan, u *Usage, room, request int64) nursery {
 	return best
 }
 
-func (t *Tuner) probeEden(heap int64) int64 {
-	return alignDown(min(clamp(heap/probesPerHeap, 2*SpaceAlignment, firstEden), t.largestEden()), SpaceAlignment)
-}
-
 // probe plans a stretch of direct allocation, and a tiny eden after it. Probes cost more the
 // more often they come, and a change of phase the later it is seen. The sum is least when
 // the stretch is the geometric mean of a probe's cost and the length of the phase so far.
 func (t *Tuner) probe(p *Plan, u *Usage, room, request int64) nursery {
-	n := t.nursery(u, t.probeEden(u.Heap), false)
+	n := t.nursery(u, min(probeEden, t.largestEden()), style{})
 	stretch := int64(math.Sqrt(4 * n.work * float64(n.eden) * float64(t.directRun)))
 	stretch = alignUp(max(stretch, 4*n.eden, request), SpaceAlignment)
 	// Each cycle has a probe, or the policy would never see that the phase has ended.
@@ -158,21 +154,19 @@ func (t *Tuner) probe(p *Plan, u *Usage, room, request int64) nursery {
 	return n
 }
 
-// trial returns an eden larger than base, when enough credit has built up to cover what it
+// trial returns an eden larger than base and than any seen lately, when enough credit has built up to cover what it
 // costs if objects die no later than expected. Only such an eden can show that they do.
 func (t *Tuner) trial(u *Usage, room, base int64, price float64) (n nursery, due bool) {
-	wanted := max(t.trialEden, trialStep*base)
-	n, fits := t.largestNursery(u, room, min(wanted, t.largestEden()), false)
-	if !fits || n.eden < 2*base {
-		t.credit = min(t.credit, float64(u.Heap)) // nothing to save for
+	wanted := trialStep * max(base, t.seen)
+	n, fits := t.largestNursery(u, room, min(wanted, t.largestEden()), style{})
+	if !fits || n.eden < 2*max(base, t.seen) {
+		t.credit = min(t.credit, float64(u.Heap)) // there is nothing to save for
 		return n, false
 	}
 	stake := (max(n.cost(price)-t.expected, 0) + uncachedCost) * float64(n.eden)
 	if stake > t.credit {
 		return n, false
 	}
-	if t.credit, t.trialEden = t.credit-stake, trialStep*n.eden; n.eden < wanted {
-		t.trialEden = 0
-	}
+	t.credit -= stake
 	return n, true
 }

@@ -60,9 +60,6 @@ type curve struct {
 // learn blends in the bands that s has seen. Older bands keep their proportion to the
 // oldest of those, so one that was never seen is taken to survive as well as that does.
 func (c *curve) learn(s *Survival) {
-	if s.span < SpaceAlignment/2 {
-		return
-	}
 	last, scale := bandOf(s.span), 1.0
 	var younger int64
 	for band := range c.rate {

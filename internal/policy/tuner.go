@@ -21,6 +21,8 @@ type Tuner struct {
 	curve curve
 	// storeRate is the stores from old objects to young ones, for each byte allocated.
 	storeRate float64
+	// scatter is 1 if those stores go to random places, and 0 if each follows the last.
+	scatter float64
 	// surprise is by how many bytes recent collections copied more than expected.
 	surprise float64
 	// timePerWork is the most nanoseconds that a unit of cost has lately taken.
@@ -34,10 +36,12 @@ type Tuner struct {
 	// eden that was more than a probe, and tenuredRun those for which both hold.
 	sinceFull, directRun, tenuredRun int64
 
-	// credit is the cost that may be risked on trying an eden of trialEden.
-	credit    float64
-	trialEden int64
-	plan      Plan
+	// seen is the greatest age at which the curve is up to date, and sinceSeen the bytes
+	// allocated since then.
+	seen, sinceSeen int64
+	// credit is the cost that may be risked on trying a larger eden.
+	credit float64
+	plan   Plan
 	// expected is the cost of each byte allocated under the plan.
 	expected float64
 }
@@ -61,8 +65,10 @@ type YoungReport struct {
 	Direct, Tenured int64
 	Eden            Survival
 	// Again is what was copied out of the survivor space.
-	Again, DirtyCards int64
-	Pause             time.Duration
+	Again int64
+	// CardRuns counts the unbroken runs that the dirty cards form.
+	DirtyCards, CardRuns int64
+	Pause                time.Duration
 }
 
 // A FullReport is what one full collection found.
@@ -89,6 +95,8 @@ const (
 	goalShare = 0.5
 	// trialShare is the part of all costs that may be lost on trying larger edens.
 	trialShare = 1.0 / 16
+	// staleAfter is how many times its size a heap allocates before it doubts what it saw.
+	staleAfter = 4
 )
 
 // TunedMaxThreshold is the highest threshold that a plan has. An object that outlives two
@@ -102,7 +110,7 @@ func LeastHeap(bytes int64) int64 { return alignUp(bytes, mb) }
 func NewTuner(f *Flags, g Geometry) Tuner {
 	return Tuner{
 		floor: g.InitialHeap, limit: g.MaxHeap, goal: time.Duration(f.MaxGCPauseMillis) * time.Millisecond,
-		timePerWork: leastTimePerWork, growth: 1,
+		timePerWork: leastTimePerWork, growth: 0.5,
 	}
 }
 
@@ -113,12 +121,15 @@ func (t *Tuner) ObserveYoung(r *YoungReport) {
 	if eden >= SpaceAlignment/2 {
 		t.surprise = max(copied-t.curve.survivors(eden), 0.75*t.surprise)
 		t.storeRate = mix(t.storeRate, storesFor(float64(r.DirtyCards), r.Tenured)/float64(eden), newsWeight)
-		t.curve.learn(&r.Eden)
+		if cards := float64(r.DirtyCards); cards > 0 {
+			t.scatter = mix(t.scatter, min(float64(r.CardRuns)/cards/cleanShare(cards, r.Tenured), 1), newsWeight)
+		}
+		t.learn(&r.Eden)
 	}
 	// A pause far below the goal is mostly noise, and a slow one is forgotten slowly.
 	t.timePerWork = mix(t.timePerWork, leastTimePerWork, 0.02)
 	if r.Pause > t.goal/4 && t.goal != 0 {
-		work := pauseCost + copied + float64(r.Again) + cardCost*float64(r.DirtyCards)
+		work := pauseCost + copied + float64(r.Again) + cardCost*float64(r.DirtyCards) + runCost*float64(r.CardRuns)
 		t.timePerWork = max(t.timePerWork, min(float64(r.Pause)/work, 2*t.timePerWork))
 	}
 }
@@ -135,20 +146,35 @@ func (t *Tuner) TenuredRun(direct int64) int64 {
 // ObserveFull learns from a full collection.
 func (t *Tuner) ObserveFull(r *FullReport) {
 	t.count(r.Allocated)
-	t.curve.learn(&r.Newest)
+	t.learn(&r.Newest)
 	if added := r.Used - t.live; added >= SpaceAlignment {
 		t.growth = min(max(float64(r.Live-t.live)/float64(added), 0), 1)
 	}
 	t.live, t.sinceFull, t.tenuredRun = r.Live, 0, 0
 }
 
+// learn updates the curve. What it knew of greater ages goes out of date when the program
+// changes, and in time in any case.
+func (t *Tuner) learn(s *Survival) {
+	if s.span < SpaceAlignment/2 {
+		return
+	}
+	expected, found := t.curve.survivors(s.span), float64(s.Total())
+	changed := found > 2*expected+0.1*float64(s.span)
+	if t.curve.learn(s); changed || 2*s.span > t.seen || t.sinceSeen > staleAfter*t.heapFor(t.live) {
+		t.seen, t.sinceSeen = s.span, 0
+	}
+}
+
 func (t *Tuner) count(allocated int64) {
-	t.sinceFull += allocated
+	t.sinceFull, t.sinceSeen = t.sinceFull+allocated, t.sinceSeen+allocated
 	t.credit += trialShare * t.expected * float64(allocated)
 	if t.plan.Direct > 0 {
 		t.directRun, t.tenuredRun = t.directRun+allocated, t.tenuredRun+allocated
-	} else {
-		t.directRun, t.tenuredRun = 0, 0
+		return
+	}
+	if t.tenuredRun = 0; t.plan.EdenReason != edenTrial {
+		t.directRun = 0
 	}
 }
 
@@ -184,7 +210,7 @@ func (t *Tuner) largestEden() int64 {
 	if t.goal == 0 {
 		return HeapLimit
 	}
-	eden := goalShare * float64(t.goal) / t.timePerWork / (1 + cardCost*t.storeRate)
+	eden := goalShare * float64(t.goal) / t.timePerWork / (1 + (cardCost+runCost*t.scatter)*t.storeRate)
 	return max(int64(min(eden, float64(HeapLimit))), SpaceAlignment)
 }
 

@@ -24,6 +24,9 @@ const (
 // initial and maximum size of each generation.
 const SpaceAlignment = 64 * kb
 
+// SmallestHeap is the lowest limit that a heap can have.
+const SmallestHeap = 2 * mb
+
 // HeapLimit is the largest heap: all that a 32-bit count of words can reach.
 const HeapLimit = 32 * gb
 
