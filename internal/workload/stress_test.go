@@ -12,6 +12,7 @@ func TestWorkloadsPrintTheSameWithACollectionAtEveryAllocation(t *testing.T) {
 	arguments := map[string]string{
 		"index": writeFiles(t, map[string]string{"a": "the cat sat on the mat", "b": "the dog ate the cat's dinner"}),
 		"list":  "500", "binarytrees": "5", "gcbench": "4", "cache": "50", "graph": "100",
+		"shop": "20", "compiler": "2", "store": "20",
 	}
 	for _, w := range All {
 		t.Run(w.Name, func(t *testing.T) {

@@ -40,6 +40,9 @@ var All = []Workload{
 	{"json", "Parses JSON documents into trees, and queries a window of them", "MB", "64", loaded(jsonFixedMB, jsonWindow)},
 	{"weak", "Replaces and reads weak references, half of them to objects that are held", "MB", "64", loaded(weakFixedMB, weakTable)},
 	{"mutators", "Replaces short lists on four goroutines, each with its own table", "MB", "64", prepareMutators},
+	{"shop", "Serves five days of traffic to a web shop of N products", "N", "100000", sized(1, 1<<24, shop)},
+	{"compiler", "Compiles and runs seven programs, the largest of N functions", "N", "30000", sized(1, 1<<24, compiler)},
+	{"store", "Reads and writes N keys in a log-structured store with snapshots", "N", "300000", sized(1, 1<<24, store)},
 }
 
 // sized prepares a program whose argument is a whole number from least to most.

@@ -54,6 +54,7 @@ func requireError(t *testing.T, err error, parts ...string) {
 func TestWorkloadsPrintTheSameUnderAnyFlags(t *testing.T) {
 	arguments := map[string]string{
 		"index": writeRandomTexts(t), "list": "100000", "binarytrees": "11", "gcbench": "9", "cache": "10000", "graph": "20000",
+		"shop": "3000", "compiler": "600", "store": "6000",
 	}
 	for name := range loadedPrograms {
 		arguments[name] = "1,8"
