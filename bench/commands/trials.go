@@ -44,7 +44,7 @@ func (s serialgc) prepare(ctx context.Context, collections int) ([]trial, error)
 		{"sizes -Xms31g -Xmx31g", "a large heap"},
 		{"flags", "none"},
 		{"run list 100", "100 strings"},
-		{"run -Xms144m -Xmx144m gcbench 18", "48 MB live"},
+		{"run -XX:+UseSerialGC -Xms144m -Xmx144m gcbench 18", "48 MB live"},
 	}
 	for _, line := range []string{"summary %s", "report %s -o report.html", "predict %s -Xms64m -Xmx64m", "tune %s"} {
 		trials = append(trials, trial{fmt.Sprintf(line, "small.log"), small}, trial{fmt.Sprintf(line, "large.log"), large})
@@ -57,7 +57,7 @@ func (s serialgc) writeLog(ctx context.Context, name string, collections int) (s
 	// The smallest eden there is, of 64 KB, makes a long log soonest. With 1 MB
 	// live, queue allocates 3 MB more than its second number.
 	const collectionsPerMB, setupMB = 16, 3
-	line := fmt.Sprintf("run -Xms32m -Xmx32m -Xmn192k -Xlog:gc*,gc+age=trace:file=%s::filecount=0 queue 1,%d", name, collections/collectionsPerMB-setupMB)
+	line := fmt.Sprintf("run -XX:+UseSerialGC -Xms32m -Xmx32m -Xmn192k -Xlog:gc*,gc+age=trace:file=%s::filecount=0 queue 1,%d", name, collections/collectionsPerMB-setupMB)
 	if _, err := s.run(ctx, line); err != nil {
 		return "", err
 	}

@@ -18,7 +18,10 @@ func newHeap(flags string) (*serialgc.Heap, error) {
 	return serialgc.New(config)
 }
 
-func fixedHeap(megabytes int) string { return fmt.Sprintf("-Xms%dm -Xmx%dm", megabytes, megabytes) }
+// fixedHeap selects the classic policy, whose spaces keep their sizes and match HotSpot's.
+func fixedHeap(megabytes int) string {
+	return fmt.Sprintf("-XX:+UseSerialGC -Xms%dm -Xmx%dm", megabytes, megabytes)
+}
 
 // A shape builds so many megabytes of data that live as long as the heap.
 type shape func(m *serialgc.Mutator, megabytes int)

@@ -55,7 +55,7 @@ func emptyPause(ctx context.Context, h *serialgc.Heap) timer {
 func hotSpotEmptyPause(ctx context.Context, jdk harness.JDK, classes string) timer {
 	const threads, millis = "1", "500"
 	argv := slices.Concat([]string{jdk.Java}, jdk.Flags(), strings.Fields(fixedHeap(smallHeapMB)),
-		[]string{"-XX:+UseSerialGC", "-Xlog:gc:file=" + harness.LogName + "::filecount=0", "-cp", classes, "Allocators", threads, millis})
+		[]string{"-Xlog:gc:file=" + harness.LogName + "::filecount=0", "-cp", classes, "Allocators", threads, millis})
 	return func() (float64, error) {
 		if _, err := harness.Measure(ctx, classes, argv); err != nil {
 			return 0, err

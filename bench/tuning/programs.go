@@ -131,10 +131,11 @@ func (c choice) programs() ([]program, error) {
 	return slices.DeleteFunc(slices.Clone(programs), func(p program) bool { return !c.includes(p.half, p.name) }), nil
 }
 
-// environment returns the one in which p runs with the heap flags.
+// environment returns the one in which p runs with the heap flags. Our
+// programs get the classic policy, which is the one that the JVMs have.
 func (p program) environment(flags string) []string {
 	if p.jdk == 0 {
-		return append(harness.CleanEnvironment(), "SERIALGC_OPTIONS="+flags)
+		return append(harness.CleanEnvironment(), "SERIALGC_OPTIONS=-XX:+UseSerialGC "+flags)
 	}
 	return append(harness.CleanEnvironment(), "JAVA_TOOL_OPTIONS=-XX:+UseSerialGC -XX:+ExitOnOutOfMemoryError "+flags)
 }
