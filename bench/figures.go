@@ -14,6 +14,7 @@ const (
 	fullCount    figure = "full_pauses"
 	youngPause   figure = "young_pause_ms"
 	fullPause    figure = "full_pause_ms"
+	totalPause   figure = "total_pause_ms"
 	longestPause figure = "longest_pause_ms"
 	youngBytes   figure = "young_copied_bytes"
 	fullBytes    figure = "full_live_bytes"
@@ -28,7 +29,7 @@ type sample map[figure]float64
 type entry struct {
 	contestant
 	Samples []sample `json:"runs"`
-	Dropped bool     `json:"dropped,omitempty"` // Go's other setting counts instead
+	Dropped bool     `json:"dropped,omitempty"` // a rival was better in the first round
 	Failure failure  `json:"failure,omitempty"`
 }
 
@@ -38,9 +39,9 @@ func (e *entry) racing() bool { return !e.Dropped && e.Failure == "" }
 // median returns the median of f, or 0 if no run measured it.
 func (e *entry) median(f figure) float64 { return e.summary()[f] }
 
-// exceeds reports whether a run of e took more memory than w grants.
+// exceeds reports whether a run of e took more memory than w grants, if it sets a limit.
 func (e *entry) exceeds(w workload) bool {
-	return e.summary()[peakMemory] > rssPerHeap*float64(w.HeapBytes)+rssExtraMB*megabyte
+	return w.HeapBytes > 0 && e.summary()[peakMemory] > rssPerHeap*float64(w.HeapBytes)+rssExtraMB*megabyte
 }
 
 // values returns f from each run that measured it.
@@ -70,12 +71,12 @@ func (e *entry) summary() sample {
 	return summary
 }
 
-// best returns the team's entry with the lowest median of f, or nil if none of
-// the team is racing.
-func best(entries []entry, t team, f figure) *entry {
+// best returns the entry of the teams with the lowest median of f, or nil if none
+// of them is racing.
+func best(entries []entry, f figure, teams ...team) *entry {
 	var lowest *entry
 	for i := range entries {
-		if e := &entries[i]; e.Team == t && e.racing() && (lowest == nil || e.median(f) < lowest.median(f)) {
+		if e := &entries[i]; slices.Contains(teams, e.Team) && e.racing() && (lowest == nil || e.median(f) < lowest.median(f)) {
 			lowest = e
 		}
 	}

@@ -8,61 +8,70 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"unicode"
 
 	"github.com/serialgc/serialgc/bench/internal/harness"
 )
 
-// buildJavaTwins returns a contestant for each usable java, and a description
+// buildJavaTwins returns the contestants of each usable java, and a description
 // of each other one.
-func buildJavaTwins(ctx context.Context, builds string, javas []string) (jdks []contestant, missing []string) {
+func buildJavaTwins(ctx context.Context, builds string, javas []string) (jvms []contestant, missing []string) {
 	for _, java := range javas {
-		jdk, err := buildJavaTwin(ctx, builds, java)
+		some, err := buildJavaTwin(ctx, builds, java)
 		if err != nil {
 			missing = append(missing, fmt.Sprintf("%s: %v", java, err))
 			continue
 		}
-		jdks = append(jdks, jdk)
+		jvms = append(jvms, some...)
 	}
-	return jdks, missing
+	return jvms, missing
 }
 
 // buildJavaTwin compiles the twins, unless builds has the same sources compiled
 // by the same version.
-func buildJavaTwin(ctx context.Context, builds, java string) (contestant, error) {
+func buildJavaTwin(ctx context.Context, builds, java string) ([]contestant, error) {
 	jdk, err := harness.FindJDK(ctx, java)
 	if err != nil {
-		return contestant{}, err
+		return nil, err
 	}
 	sources, err := filepath.Glob(filepath.Join("twins", "java", "*.java"))
 	if err != nil {
-		return contestant{}, err
+		return nil, err
 	}
 	sum, err := digest(sources...)
 	if err != nil {
-		return contestant{}, err
+		return nil, err
 	}
 	classes := filepath.Join(builds, fmt.Sprintf("classes-%s-unicode%s-%s", jdk.Version, unicode.Version, sum))
 	letters := filepath.Join(classes, "letters") // comes last and in one step, so it marks a whole build
 	if _, err := os.Stat(letters); err != nil {
 		if err := jdk.Compile(ctx, classes, sources...); err != nil {
-			return contestant{}, err
+			return nil, err
 		}
 		if err := writeLetterTable(letters + ".draft"); err != nil {
-			return contestant{}, err
+			return nil, err
 		}
 		if err := os.Rename(letters+".draft", letters); err != nil {
-			return contestant{}, err
+			return nil, err
 		}
 	}
-	return contestant{
-		Name:    fmt.Sprint("JDK ", jdk.Feature),
-		Team:    hotSpotTeam,
-		JDK:     jdk.Feature,
-		About:   jdk.About(),
-		command: append([]string{jdk.Java}, jdk.Flags()...),
-		main:    []string{"-Dletters=" + letters, "-cp", classes, "Twin"},
-	}, nil
+	return jvmContestants(jdk, []string{"-Dletters=" + letters, "-cp", classes, "Twin"}), nil
+}
+
+// jvmContestants returns each collector at its best, and then the JVM as it comes.
+func jvmContestants(jdk harness.JDK, main []string) []contestant {
+	jvm := func(t team, name, about string, flags ...string) contestant {
+		return contestant{
+			Name: fmt.Sprintf("JDK %d%s", jdk.Feature, name), Team: t, JDK: jdk.Feature, About: about,
+			command: slices.Concat([]string{jdk.Java}, flags), main: main,
+		}
+	}
+	var all []contestant
+	for _, t := range collectorTeams {
+		all = append(all, jvm(t, " "+collectors[t], jdk.About(), append(jdk.Flags(), "-XX:+Use"+collectors[t]+"GC")...))
+	}
+	return append(all, jvm(plainJVMTeam, "", fmt.Sprintf("%s, with only `%s`", jdk.Version, harness.NoPerfData), harness.NoPerfData))
 }
 
 // writeLetterTable writes Go's idea of letters for the Java index: for each

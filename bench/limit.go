@@ -20,6 +20,18 @@ type bandwidth struct {
 // limitMillis returns the time to copy so many bytes, and to read them once.
 func (b bandwidth) limitMillis(bytes float64) float64 { return 1000 * (bytes/b.Copy + bytes/b.Read) }
 
+// overLimit returns the classic policy's young or full pause over its physical
+// limit, or 0 if there is nothing to compare.
+func (c cell) overLimit(pause figure) float64 {
+	ours := c.finisher(classicTeam)
+	for _, kind := range pauseKinds {
+		if kind.millis == pause && ours != nil && ours.median(kind.bytes) > 0 && c.Bandwidth.Copy > 0 {
+			return ours.median(pause) / c.Bandwidth.limitMillis(ours.median(kind.bytes))
+		}
+	}
+	return 0
+}
+
 // measureBandwidth works on the power of two nearest to the heap's size, once
 // for each such span in dir. A child does it, because the harness must stay
 // small: see harness.Measure.

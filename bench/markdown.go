@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,138 +12,150 @@ import (
 
 const shortMark, exceededMark, countsMark = "†", "‡", "§"
 
-var ratioHeadings = table.Row{"Young vs HotSpot", "Full vs HotSpot", "Wall vs HotSpot", "Wall vs Go"}
-
-func (r *report) markdown() string {
-	return strings.Join([]string{r.cellTable(), r.meanTable(), r.targetTable(), r.notes()}, "\n\n") + "\n"
-}
-
-func (r *report) cellTable() string {
-	t := harness.NewTable(slices.Concat(
-		table.Row{"Workload", "Heap", "Fit", "Live/heap MB", "Young: n, ms", "Full: n, ms", "Wall ms"},
-		ratioHeadings, table.Row{"Young/limit", "Full/limit"}), 3)
-	for _, w := range r.Workloads {
-		name := w.Name
-		if holds, measured := countsMatch(w); measured && !holds {
-			name += " " + countsMark
+func (r report) markdown() string {
+	var parts []string
+	for _, name := range tableNames {
+		cells := r.table(name)
+		if len(cells) == 0 {
+			continue
 		}
-		row := table.Row{name, w.Heap, w.Fit, fmt.Sprintf("%d/%d", w.LiveBytes/megabyte, w.HeapBytes/megabyte)}
-		if ours := w.ours(); ours.racing() {
-			pauses := func(count, total figure) string {
-				return fmt.Sprintf("%.0f, %.1f", ours.median(count), ours.median(total))
+		for i, v := range contests[name].views {
+			parts = append(parts, "### "+v.title, v.meanTable(cells), v.rowTable(cells))
+			if i == 0 {
+				parts = append(parts, bullets(slices.Concat(checkNotes(contests[name].checks, cells), failureNotes(cells))))
 			}
-			row = append(row, pauses(youngCount, youngPause), pauses(fullCount, fullPause), fmt.Sprintf("%.0f", ours.median(wallTime)))
-		} else {
-			row = append(row, harness.Absent, harness.Absent, ours.Failure)
 		}
-		t.AppendRow(append(row,
-			ratioText(w.YoungVsHotSpot), ratioText(w.FullVsHotSpot),
-			cmp.Or(w.failureOf(hotSpotTeam), ratioText(w.WallVsHotSpot)), cmp.Or(w.failureOf(goTeam), ratioText(w.WallVsGo)),
-			overLimitText(w.YoungOverLimit), overLimitText(w.FullOverLimit)))
 	}
-	return t.RenderMarkdown()
+	return strings.Join(append(parts, "### Notes", bullets(r.notes())), "\n\n") + "\n"
 }
 
-// failureOf says why none of a team finished, or nothing if one did.
-func (c cell) failureOf(t team) string {
-	i := slices.IndexFunc(c.Entries, func(e entry) bool { return e.Team == t && !e.Dropped })
-	if i < 0 || best(c.Entries, t, wallTime) != nil {
-		return ""
-	}
-	return c.Entries[i].Name + ": " + string(c.Entries[i].Failure)
+func bullets(lines []string) string { return "- " + strings.Join(lines, "\n- ") }
+
+// newTable pads nothing, since the tables are wide and are meant for the docs.
+func newTable(header table.Row, textColumns int) table.Writer {
+	t := harness.NewTable(header, textColumns)
+	t.Style().Markdown.PadContent = false
+	return t
 }
 
-func ratioText(r *ratio) string {
-	switch {
-	case r == nil:
-		return harness.Absent
-	case r.Short:
-		return shortMark + r.Text("x")
-	case r.PeerExceeded:
-		return exceededMark + r.Text("x")
-	}
-	return r.Text("x")
+// A subset is some of the rows, whose mean is shown beside that of all.
+type subset struct {
+	heading string
+	of      func(comparison) []cell
 }
 
-func overLimitText(times float64) string {
-	if times == 0 {
-		return harness.Absent
+func (v view) subsets(cells []cell) []subset {
+	var subsets []subset
+	for _, heap := range heapClasses {
+		if some := inHeap(cells, heap); 0 < len(some) && len(some) < len(cells) {
+			subsets = append(subsets, subset{fmt.Sprintf("In %s heaps", heap), func(comparison) []cell { return some }})
+		}
 	}
-	return fmt.Sprintf("%.1fx", times)
+	if slices.ContainsFunc(v.goals, goal.includesJVMStart) {
+		subsets = append(subsets, subset{"Without " + shortMark, func(k comparison) []cell {
+			return where(cells, func(c cell) bool {
+				r := k.ratio(c)
+				return k.includesJVMStart() && r != nil && !r.Short
+			})
+		}})
+	}
+	if v.ours == classicTeam {
+		alike := slices.DeleteFunc(slices.Clone(cells), countsDiffer)
+		subsets = append(subsets, subset{"Without " + countsMark, func(comparison) []cell { return alike }})
+	}
+	return subsets
 }
 
-func (r *report) meanTable() string {
-	t := harness.NewTable(append(table.Row{"Geometric mean"}, ratioHeadings...), 1)
-	appendRow := func(title string, means comparisons[*ratio]) {
-		row := table.Row{title}
-		for _, mean := range means.list() {
-			row = append(row, ratioText(mean))
+func (v view) meanTable(cells []cell) string {
+	subsets := v.subsets(cells)
+	header := table.Row{"Ratio", "Geometric mean", "Rows", "Median row", "Worst row"}
+	for _, s := range subsets {
+		header = append(header, s.heading+" (rows)")
+	}
+	hasGoals := slices.ContainsFunc(v.goals, func(g goal) bool { return g.ofMean > 0 })
+	if hasGoals {
+		header = append(header, "Goals")
+	}
+	t := newTable(header, 1)
+	for _, g := range v.goals {
+		row := table.Row{g.name, harness.Absent, fmt.Sprint("0 of ", len(cells)), harness.Absent, harness.Absent}
+		if m := g.mean(cells); m != nil {
+			row = table.Row{
+				g.name, m.Text(""), fmt.Sprintf("%d of %d", m.Rows, len(cells)),
+				fmt.Sprintf("%.2f", m.MedianRow), fmt.Sprintf("%.2f, %s", m.WorstRow, m.WorstAt),
+			}
+		}
+		for _, s := range subsets {
+			text := harness.Absent
+			if m := g.mean(s.of(g.comparison)); m != nil {
+				text = fmt.Sprintf("%.2f (%d)", m.Median, m.Rows)
+			}
+			row = append(row, text)
+		}
+		if hasGoals {
+			row = append(row, verdicts(g.targets(cells)))
 		}
 		t.AppendRow(row)
 	}
-	for _, heap := range heapClasses {
-		if means, ok := r.MeansByHeap[heap]; ok {
-			appendRow(string(heap), means)
-		}
-	}
-	appendRow("all", r.Means)
-	appendRow("all but "+countsMark, geometricMeans(slices.DeleteFunc(slices.Clone(r.Workloads), func(cell result) bool {
-		holds, measured := countsMatch(cell)
-		return measured && !holds
-	})))
 	return t.RenderMarkdown()
 }
 
-func (r *report) targetTable() string {
-	header := table.Row{"Target", "Goal", "Measured", "Verdict"}
-	t := harness.NewTable(header, len(header))
-	for _, target := range r.Targets {
-		if target.Met == nil {
-			t.AppendRow(table.Row{target.Name, target.Goal, harness.Absent, "not measured"})
-		} else {
-			t.AppendRow(table.Row{target.Name, target.Goal, target.Measured, harness.Verdict(*target.Met)})
-		}
+func verdicts(targets []target) string {
+	var texts []string
+	for _, t := range targets {
+		texts = append(texts, t.Goal+" "+t.verdict())
 	}
-	return t.RenderMarkdown()
+	return strings.Join(texts, "; ")
 }
 
-func (r *report) notes() string {
-	notes := []string{
-		"Counts and times are serialgc's medians. A ratio is the best peer's time over ours, as the median of the rounds (lowest to highest).",
-		fmt.Sprintf("A pause that one side never had, or that totals under %d ms on both, gives no ratio. Nor does a run that is out of memory or of time.", shortestPause),
-		fmt.Sprintf("%s Both sides took under %d s, so the ratio counts towards no mean or target.", shortMark, longRunMillis/1000),
-		countsMark + " HotSpot's collection counts differ from ours, so the pause ratios compare unlike work. They count towards the targets.",
-		fmt.Sprintf("Go has the faster of its defaults and its limit, among those whose first run stays within %g × heap + %d MB of RSS. "+
-			"It has the limit if neither does, and in large heaps. %s It took more memory than that.", rssPerHeap, rssExtraMB, exceededMark),
-		fmt.Sprintf("A pause's physical limit is the time to copy its bytes plus the time to read them once, in order, at the machine's best speed over warm memory "+
-			"of about the heap's size. The bytes are from serialgc's log: survivors plus promoted for a young pause, and all that is left after a full one. "+
-			"Within %gx of that limit, a pause meets its worst-case target.", nearLimit),
+func (v view) rowTable(cells []cell) string {
+	header := table.Row{"Workload", "Heap", "Live" + markIf(cells[0].HeapBytes > 0, "/heap") + " MB"}
+	for _, figures := range v.figures {
+		header = append(header, figures.heading)
 	}
-	// Cells that were kept may come from other builds or machines, which then all show.
-	var setups, speeds []string
-	for _, w := range r.Workloads {
-		setups = appendNew(setups, fmt.Sprintf("Rounds: %d. %s", w.Rounds, w.Machine))
-		for _, e := range w.Entries {
-			if e.About != "" {
-				setups = appendNew(setups, e.Name+": "+e.About)
+	for _, g := range v.goals {
+		header = append(header, g.name)
+	}
+	t := newTable(header, 2)
+	for _, c := range cells {
+		row := table.Row{c.Name, c.Heap, fmt.Sprint(c.LiveBytes/megabyte) + markIf(c.HeapBytes > 0, fmt.Sprint("/", c.HeapBytes/megabyte))}
+		for _, figures := range v.figures {
+			if ours := c.finisher(v.ours); ours != nil {
+				row = append(row, figures.text(c, ours))
+			} else {
+				row = append(row, c.failureOf(v.ours))
 			}
 		}
-		b := w.Bandwidth
-		speeds = appendNew(speeds, fmt.Sprintf("%.1f and %.1f over %d MB", b.Copy/1e9, b.Read/1e9, b.SpanMB))
+		for _, g := range v.goals {
+			row = append(row, g.text(c))
+		}
+		t.AppendRow(row)
 	}
-	notes = append(append(notes, "GB/s copied and read: "+strings.Join(speeds, "; ")), setups...)
-	for _, peer := range r.Missing {
-		notes = append(notes, "Missing: `"+strings.Join(strings.Fields(strings.ReplaceAll(peer, "`", "'")), " ")+"`")
-	}
-	if r.Remaining > 0 {
-		notes = append(notes, fmt.Sprint("Cells not yet measured: ", r.Remaining))
-	}
-	return "- " + strings.Join(notes, "\n- ")
+	return t.RenderMarkdown()
 }
 
-func appendNew(list []string, s string) []string {
-	if slices.Contains(list, s) {
-		return list
+// text gives a cell's ratio, with the peer if that was the best of several.
+func (k comparison) text(c cell) string {
+	r := k.ratio(c)
+	if r == nil {
+		return c.failureOf(k.peers...)
 	}
-	return append(list, s)
+	return fmt.Sprintf("%s%s%.2f%s", markIf(r.Short, shortMark), markIf(r.PeerExceeded, exceededMark), r.Median,
+		markIf(len(k.peers) > 1, " "+collectors[r.team]))
+}
+
+// failureOf says why none of the teams finished, if that is so.
+func (c cell) failureOf(teams ...team) string {
+	i := slices.IndexFunc(c.Entries, func(e entry) bool { return slices.Contains(teams, e.Team) && !e.Dropped })
+	if i < 0 || c.finisher(teams...) != nil {
+		return harness.Absent
+	}
+	return string(c.Entries[i].Failure)
+}
+
+func markIf(condition bool, mark string) string {
+	if condition {
+		return mark
+	}
+	return ""
 }

@@ -12,15 +12,18 @@ import (
 	"github.com/serialgc/serialgc/bench/internal/harness"
 )
 
-// A cell is all that was measured of one workload, heap and fit. The data
-// directory keeps it as PLACE.json, which names no local path.
+// A cell is all that was measured of one table, workload, heap and fit. The data
+// directory keeps it as TABLE-PLACE.json, which names no local path.
 type cell struct {
 	workload
 	Rounds    int       `json:"rounds"`
 	Machine   string    `json:"machine"`
-	Bandwidth bandwidth `json:"bandwidth"`
+	Bandwidth bandwidth `json:"bandwidth,omitzero"`
 	Entries   []entry   `json:"contestants"` // serialgc comes first
 }
+
+// finisher returns the fastest entry of the teams that ran every round, or nil.
+func (c cell) finisher(teams ...team) *entry { return best(c.Entries, wallTime, teams...) }
 
 // runMatrix measures the cells that the data directory lacks, up to the limit,
 // and reports on all the chosen ones that it then has.
@@ -44,7 +47,7 @@ func runMatrix(ctx context.Context, opts options, workloads []workload, scratch 
 	var cells []cell
 	var missing []string
 	for _, w := range workloads {
-		path := filepath.Join(data, w.place()+".json")
+		path := filepath.Join(data, fmt.Sprintf("%s-%s.json", w.Table, w.place()))
 		c, found, err := recall(path, w)
 		switch {
 		case err != nil:
@@ -59,7 +62,7 @@ func runMatrix(ctx context.Context, opts options, workloads []workload, scratch 
 			continue
 		case r.contestants == nil:
 			r.bar.Describe("building")
-			if r.contestants, missing, err = buildContestants(ctx, builds, opts); err != nil {
+			if r.contestants, missing, err = buildContestants(ctx, builds, opts, workloads); err != nil {
 				return nil, err
 			}
 		}
@@ -71,7 +74,7 @@ func runMatrix(ctx context.Context, opts options, workloads []workload, scratch 
 		}
 		cells = append(cells, c)
 	}
-	return newReport(cells, missing, len(workloads)-len(cells)), nil
+	return &report{cells, missing, len(workloads) - len(cells)}, nil
 }
 
 // recall returns the cell at path, if it was measured at w's sizes.
@@ -87,8 +90,15 @@ func measureCell(ctx context.Context, r race, w workload, builds string) (c cell
 		Rounds:   r.rounds,
 		Machine:  fmt.Sprintf("%s on %s/%s, with %d CPUs", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU()),
 	}
-	if c.Bandwidth, err = measureBandwidth(ctx, w.HeapBytes, builds); err != nil {
-		return c, err
+	if w.Table == sameHeap {
+		if c.Bandwidth, err = measureBandwidth(ctx, w.HeapBytes, builds); err != nil {
+			return c, err
+		}
+	}
+	if w.inScheme() {
+		if w.Arg, err = linkScheme(w.Arg, builds); err != nil {
+			return c, err
+		}
 	}
 	if w.Name == indexWorkload {
 		if w.Arg, err = warmGoSource(ctx, w.Arg); err != nil {

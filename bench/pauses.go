@@ -60,16 +60,36 @@ func sumPauses(path string) (sample, error) {
 	if err != nil {
 		return nil, err
 	}
-	figures := sample{youngCount: 0, fullCount: 0, youngPause: 0, fullPause: 0, longestPause: 0, youngBytes: 0, fullBytes: 0}
+	figures := noPauses()
 	for _, p := range pauses {
-		count, total, bytes := youngCount, youngPause, youngBytes
+		kind := youngKind
 		if p.full {
-			count, total, bytes = fullCount, fullPause, fullBytes
+			kind = fullKind
 		}
-		figures[count]++
-		figures[total] += p.millis
-		figures[bytes] += float64(p.bytes)
-		figures[longestPause] = max(figures[longestPause], p.millis)
+		figures.addPause(kind, p.millis)
+		figures[kind.bytes] += float64(p.bytes)
 	}
 	return figures, nil
+}
+
+// A pauseKind has the figures that sum up the young or the full pauses.
+type pauseKind struct{ count, millis, bytes figure }
+
+var (
+	youngKind = &pauseKind{youngCount, youngPause, youngBytes}
+	fullKind  = &pauseKind{fullCount, fullPause, fullBytes}
+)
+
+func noPauses() sample {
+	return sample{youngCount: 0, fullCount: 0, youngPause: 0, fullPause: 0, totalPause: 0, longestPause: 0}
+}
+
+// addPause counts a pause, whose kind is nil if it is neither young nor full.
+func (s sample) addPause(kind *pauseKind, millis float64) {
+	s[totalPause] += millis
+	s[longestPause] = max(s[longestPause], millis)
+	if kind != nil {
+		s[kind.count]++
+		s[kind.millis] += millis
+	}
 }

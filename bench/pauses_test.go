@@ -42,7 +42,7 @@ func TestPausesAreCountedFairly(t *testing.T) {
 		got, err := sumText(t, tc.log)
 		delete(got, youngBytes)
 		delete(got, fullBytes)
-		want := sample{youngCount: tc.youngs, fullCount: tc.fulls, youngPause: tc.young, fullPause: tc.full, longestPause: tc.longest}
+		want := sample{youngCount: tc.youngs, fullCount: tc.fulls, youngPause: tc.young, fullPause: tc.full, totalPause: tc.young + tc.full, longestPause: tc.longest}
 		if err != nil || !maps.Equal(got, want) {
 			t.Errorf("%s: got %v, %v; want %v", tc.name, got, err, want)
 		}

@@ -27,7 +27,16 @@ func measure(ctx context.Context, c contestant, w workload, scratch string) (sam
 		return nil, "", err
 	}
 	argv, env := c.invocation(w)
-	run, err := harness.Measure(ctx, dir, argv, env...)
+	var run harness.Run
+	start := func() (err error) {
+		run, err = harness.Measure(ctx, dir, argv, env...)
+		return err
+	}
+	if w.Table == oneCore {
+		err = harness.OnOneCore(start)
+	} else {
+		err = start()
+	}
 	switch {
 	case err != nil && harness.OutOfMemory.MatchString(run.Stderr):
 		return nil, "", errors.Join(outOfMemory, err)
@@ -36,10 +45,14 @@ func measure(ctx context.Context, c contestant, w workload, scratch string) (sam
 	}
 
 	figures := sample{}
-	if c.logsPauses() {
-		if figures, err = sumPauses(filepath.Join(dir, harness.LogName)); err != nil {
-			return nil, "", err
-		}
+	switch log := filepath.Join(dir, harness.LogName); {
+	case c.Team.logsAsSerial():
+		figures, err = sumPauses(log)
+	case c.Team.onJVM():
+		figures, err = sumJVMPauses(log)
+	}
+	if err != nil {
+		return nil, "", err
 	}
 	figures[wallTime] = harness.Millis(run.Wall)
 	if run.PeakRSS > 0 {

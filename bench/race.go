@@ -29,8 +29,7 @@ var newProgress = harness.NewProgress
 func (r race) run(ctx context.Context, w workload) ([]entry, error) {
 	var entries []entry
 	for _, c := range r.contestants {
-		// Without a limit, Go would want twice the live data of a large heap.
-		if c.Team != goTeam || c.limited || w.Heap != large {
+		if w.admits(c) {
 			entries = append(entries, entry{contestant: c})
 		}
 	}
@@ -41,8 +40,12 @@ func (r race) run(ctx context.Context, w workload) ([]entry, error) {
 			if !e.racing() {
 				continue
 			}
-			r.bar.Describe(fmt.Sprintf("%-23s %-12s", w.place(), e.Name))
-			figures, output, err := r.measureInTime(ctx, e.contestant, w)
+			r.bar.Describe(fmt.Sprintf("%-9s %-23s %-17s", w.Table, w.place(), e.Name))
+			timeout := r.timeout
+			if enough := patience(e, entries, w); round == 0 && enough > 0 {
+				timeout = min(timeout, enough)
+			}
+			figures, output, err := r.measureInTime(ctx, e.contestant, w, timeout)
 			switch {
 			case r.lenient && errors.As(err, &e.Failure):
 				continue
@@ -58,6 +61,7 @@ func (r race) run(ctx context.Context, w workload) ([]entry, error) {
 		}
 		if round == 0 {
 			dropLosingGo(entries, w)
+			dropBeatenCollectors(entries)
 		}
 		if err := r.bar.Add(1); err != nil {
 			return nil, err
@@ -66,32 +70,24 @@ func (r race) run(ctx context.Context, w workload) ([]entry, error) {
 	return entries, nil
 }
 
-func (r race) measureInTime(ctx context.Context, c contestant, w workload) (sample, string, error) {
+func (r race) measureInTime(ctx context.Context, c contestant, w workload, timeout time.Duration) (sample, string, error) {
 	if r.touch != "" {
-		if _, err := harness.Measure(ctx, r.scratch, []string{r.touch, fmt.Sprint(w.HeapBytes/megabyte*5/4 + 128)}); err != nil {
+		if _, err := harness.Measure(ctx, r.scratch, []string{r.touch, fmt.Sprint(w.touchedMB())}); err != nil {
 			return nil, "", err
 		}
 	}
-	if r.timeout > 0 {
+	if timeout > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, r.timeout, timedOut)
+		ctx, cancel = context.WithTimeoutCause(ctx, timeout, timedOut)
 		defer cancel()
 	}
 	return measure(ctx, c, w, r.scratch)
 }
 
-// dropLosingGo leaves Go the faster of the settings that kept to w's memory, or
-// if none did, the one with the limit.
-func dropLosingGo(entries []entry, w workload) {
-	var winner *entry
-	for i := range entries {
-		if e := &entries[i]; e.Team == goTeam && e.racing() && !e.exceeds(w) && (winner == nil || e.median(wallTime) < winner.median(wallTime)) {
-			winner = e
-		}
+// touchedMB is about the most memory that a contestant takes for w.
+func (w workload) touchedMB() int64 {
+	if w.HeapBytes == 0 { // an unbounded JVM takes several times the live data
+		return min(8*w.LiveBytes/megabyte, 5000) + 256
 	}
-	for i := range entries {
-		if e := &entries[i]; e.Team == goTeam {
-			e.Dropped = e != winner && (winner != nil || !e.limited)
-		}
-	}
+	return w.HeapBytes/megabyte*5/4 + 128
 }

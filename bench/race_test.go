@@ -21,7 +21,7 @@ func scripted(t *testing.T, name, script string) contestant {
 }
 
 func runRace(ctx context.Context, t *testing.T, rounds int, contestants ...contestant) error {
-	_, err := race{contestants: contestants, scratch: t.TempDir(), rounds: rounds, bar: newProgress(rounds)}.run(ctx, workload{})
+	_, err := race{contestants: contestants, scratch: t.TempDir(), rounds: rounds, bar: newProgress(rounds)}.run(ctx, workload{Table: sameHeap})
 	return err
 }
 
@@ -39,7 +39,7 @@ func TestContestantsTakeTurnsToStart(t *testing.T) {
 	var contestants []contestant
 	for _, name := range []string{"a", "b", "c"} {
 		c := scripted(t, name, fmt.Sprintf("printf %s >> '%s'; echo '[0.0s][info][gc] Using Serial' > gc.log", name, journal))
-		c.Team = hotSpotTeam
+		c.Team = serialTeam
 		contestants = append(contestants, c)
 	}
 	must(t, runRace(t.Context(), t, 3, contestants...))
@@ -87,7 +87,7 @@ func TestGoKeepsItsFasterSettingWithinTheMemory(t *testing.T) {
 			entry{contestant: goLimit, Samples: []sample{{wallTime: 2, peakMemory: tc.limitMB * megabyte}}},
 			entry{contestant: goDefaults, Samples: []sample{{wallTime: tc.defaultsMillis, peakMemory: tc.defaultsMB * megabyte}}})
 		dropLosingGo(c.Entries, c.workload)
-		got := compare(c).WallVsGo
+		got := wallVsGo.ratio(c)
 		if got.Peer != tc.want || got.PeerExceeded != (min(tc.limitMB, tc.defaultsMB) == beyond) || c.Entries[1].Dropped == c.Entries[2].Dropped {
 			t.Errorf("%+v: got %+v", tc, got)
 		}
@@ -98,7 +98,7 @@ func TestRunningOutOfMemoryOrTimeLeavesTheRaceGoing(t *testing.T) {
 	r := race{scratch: t.TempDir(), rounds: 2, timeout: time.Second, lenient: true, bar: newProgress(-1), contestants: []contestant{
 		scripted(t, "a", "echo partial; echo java.lang.OutOfMemoryError >&2; exit 1"), scripted(t, "b", "exec sleep 3600"), scripted(t, "c", "echo 1"),
 	}}
-	got, err := r.run(t.Context(), workload{})
+	got, err := r.run(t.Context(), workload{Table: sameHeap})
 	must(t, err)
 	if got[0].Failure != outOfMemory || got[1].Failure != timedOut || len(got[2].Samples) != 2 {
 		t.Errorf("got %+v", got)
@@ -122,7 +122,7 @@ func TestPeakRSSIsTheChildsOwn(t *testing.T) {
 	const ballastMB = 32
 	ballast := slices.Repeat([]byte{1}, ballastMB*megabyte)
 	scratch := t.TempDir()
-	small, _, err := measure(t.Context(), scripted(t, "a", "true"), workload{}, scratch)
+	small, _, err := measure(t.Context(), scripted(t, "a", "true"), workload{Table: sameHeap}, scratch)
 	must(t, err)
 	runtime.KeepAlive(ballast)
 	if small[peakMemory] >= ballastMB*megabyte {
@@ -131,13 +131,25 @@ func TestPeakRSSIsTheChildsOwn(t *testing.T) {
 
 	goTwins, err := buildGoTwins(t.Context(), scratch)
 	must(t, err)
-	large, _, err := measure(t.Context(), goTwins[0], newWorkload("binarytrees", size{"16", 1000}), scratch)
+	large, _, err := measure(t.Context(), goTwins[1], newWorkload("binarytrees", size{"16", 1000}), scratch)
 	must(t, err)
 	if runtime.GOOS == "linux" && large[peakMemory] < 200*megabyte {
 		t.Errorf("15 million uncollected nodes are said to take %.0f bytes", large[peakMemory])
 	}
 }
 
-func buildSerialgc(ctx context.Context, builds string) (contestant, error) {
-	return findSerialgc(ctx, "", builds)
+func TestOneCoreHoldsOnlyItsOwnRuns(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("needs CPU affinity")
+	}
+	for _, table := range []tableName{sameHeap, oneCore, sameHeap, oneCore, sameHeap} {
+		want := runtime.NumCPU()
+		if table == oneCore {
+			want = 1
+		}
+		_, got, err := measure(t.Context(), scripted(t, "a", "nproc"), workload{Table: table}, t.TempDir())
+		if got != fmt.Sprintln(want) {
+			t.Errorf("in %s, got %q processors, %v; want %d", table, got, err, want)
+		}
+	}
 }

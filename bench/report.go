@@ -1,33 +1,58 @@
 package main
 
-import "slices"
+// A report is all that was measured, to be printed as Markdown or as JSON.
+type report struct {
+	cells     []cell
+	missing   []string // the peers that could not take part
+	remaining int      // the cells that --limit left
+}
 
-// longRunMillis is the wall time from which the start of a JVM is a small part.
-const longRunMillis = 2000
+func (r report) table(name tableName) []cell {
+	return where(r.cells, func(c cell) bool { return c.Table == name })
+}
 
-// comparisons holds one T for each way in which serialgc is compared.
+// comparisons holds one T for each way in which serialgc is compared. The young
+// and full pauses are the classic policy's, and all else the default one's.
 type comparisons[T any] struct {
-	YoungVsHotSpot T `json:"young_vs_hotspot"`
-	FullVsHotSpot  T `json:"full_vs_hotspot"`
+	PauseVsSerial  T `json:"pause_vs_serial"`
+	PauseVsBestJVM T `json:"pause_vs_best_jvm"`
+	PauseVsClassic T `json:"pause_vs_classic"`
+	WallVsBestJVM  T `json:"wall_vs_best_jvm"`
 	WallVsHotSpot  T `json:"wall_vs_hotspot"`
 	WallVsGo       T `json:"wall_vs_go"`
+	YoungVsHotSpot T `json:"young_vs_hotspot"`
+	FullVsHotSpot  T `json:"full_vs_hotspot"`
+
+	WallVsClassic T `json:"wall_vs_classic,omitempty"`
+	WallVsJVM     T `json:"wall_vs_jvm,omitempty"`
+	RSSVsGo       T `json:"rss_over_go,omitempty"`
+	RSSVsJVM      T `json:"rss_over_jvm,omitempty"`
 }
 
-func (c comparisons[T]) list() []T {
-	return []T{c.YoungVsHotSpot, c.FullVsHotSpot, c.WallVsHotSpot, c.WallVsGo}
+func compareAll[T any](f func(comparison) T) comparisons[T] {
+	return comparisons[T]{
+		f(pauseVsSerial), f(pauseVsBestJVM), f(pauseVsClassic), f(wallVsBestJVM), f(wallVsSerial), f(wallVsGo), f(youngVsHotSpot), f(fullVsHotSpot),
+		f(wallVsClassic), f(wallVsJVM), f(rssVsGo), f(rssVsJVM),
+	}
 }
 
-// A report is all that the benchmark prints. In JSON, a ratio that could not be
-// taken is null.
-type report struct {
+// A document is what --json prints. Its top level is about the same-heap table.
+// A ratio that could not be taken is null.
+type document struct {
+	section
+	OtherTables map[tableName]section `json:"other_tables"`
+	Missing     []string              `json:"missing"`
+	Remaining   int                   `json:"remaining_cells"`
+}
+
+// A section is one table of a document.
+type section struct {
 	comparisons[*float64] // the geometric means, as plain numbers
 
-	Means       comparisons[*ratio]               `json:"geometric_means"`
-	MeansByHeap map[heapClass]comparisons[*ratio] `json:"geometric_means_by_heap"`
-	Targets     []target                          `json:"targets"`
-	Missing     []string                          `json:"missing"`
-	Remaining   int                               `json:"remaining_cells"`
-	Workloads   []result                          `json:"workloads"`
+	Means       comparisons[*mean]               `json:"geometric_means"`
+	MeansByHeap map[heapClass]comparisons[*mean] `json:"geometric_means_by_heap"`
+	Targets     []target                         `json:"targets"`
+	Workloads   []result                         `json:"workloads"`
 }
 
 // A result is a cell with what follows from it.
@@ -35,72 +60,44 @@ type result struct {
 	cell
 	comparisons[*ratio]
 
-	// Our pauses over their physical limits; 0 where there is nothing to compare.
 	YoungOverLimit float64 `json:"young_over_limit,omitempty"`
 	FullOverLimit  float64 `json:"full_over_limit,omitempty"`
 }
 
-func (c cell) ours() *entry { return &c.Entries[0] }
-
-func compare(c cell) result {
-	r := result{
-		cell: c,
-		comparisons: comparisons[*ratio]{
-			YoungVsHotSpot: newRatio(c.Entries, hotSpotTeam, youngPause),
-			FullVsHotSpot:  newRatio(c.Entries, hotSpotTeam, fullPause),
-			WallVsHotSpot:  newRatio(c.Entries, hotSpotTeam, wallTime),
-			WallVsGo:       newRatio(c.Entries, goTeam, wallTime),
-		},
-		YoungOverLimit: c.overLimit(youngPause, youngBytes),
-		FullOverLimit:  c.overLimit(fullPause, fullBytes),
-	}
-	if r.WallVsHotSpot != nil {
-		r.WallVsHotSpot.Short = max(c.ours().median(wallTime), best(c.Entries, hotSpotTeam, wallTime).median(wallTime)) < longRunMillis
-	}
-	if r.WallVsGo != nil {
-		r.WallVsGo.PeerExceeded = best(c.Entries, goTeam, wallTime).exceeds(c.workload)
-	}
-	return r
-}
-
-func (c cell) overLimit(pause, bytes figure) float64 {
-	ours := c.ours()
-	if !ours.racing() || ours.median(bytes) <= 0 {
-		return 0
-	}
-	return ours.median(pause) / c.Bandwidth.limitMillis(ours.median(bytes))
-}
-
-func newReport(cells []cell, missing []string, remaining int) *report {
-	r := &report{MeansByHeap: map[heapClass]comparisons[*ratio]{}, Missing: append([]string{}, missing...), Remaining: remaining}
-	for _, c := range cells {
-		r.Workloads = append(r.Workloads, compare(c))
-	}
-	for _, heap := range heapClasses {
-		if some := slices.DeleteFunc(slices.Clone(r.Workloads), func(w result) bool { return w.Heap != heap }); len(some) > 0 {
-			r.MeansByHeap[heap] = geometricMeans(some)
+func (r report) document() document {
+	d := document{r.section(sameHeap), map[tableName]section{}, append([]string{}, r.missing...), r.remaining}
+	for _, c := range r.cells {
+		if _, done := d.OtherTables[c.Table]; !done && c.Table != sameHeap {
+			d.OtherTables[c.Table] = r.section(c.Table)
 		}
 	}
-	r.Means = geometricMeans(r.Workloads)
-	r.comparisons = comparisons[*float64]{
-		medianOf(r.Means.YoungVsHotSpot), medianOf(r.Means.FullVsHotSpot), medianOf(r.Means.WallVsHotSpot), medianOf(r.Means.WallVsGo),
-	}
-	r.Targets = checkTargets(r.Workloads)
-	return r
+	return d
 }
 
-func geometricMeans(results []result) comparisons[*ratio] {
-	var young, full, wall, wallVsGo []*ratio
-	for _, r := range results {
-		young, full = append(young, r.YoungVsHotSpot), append(full, r.FullVsHotSpot)
-		wall, wallVsGo = append(wall, r.WallVsHotSpot), append(wallVsGo, r.WallVsGo)
+func (r report) section(name tableName) section {
+	cells := r.table(name)
+	means := func(cells []cell) comparisons[*mean] {
+		return compareAll(func(k comparison) *mean { return k.mean(cells) })
 	}
-	return comparisons[*ratio]{geometricMean(young), geometricMean(full), geometricMean(wall), geometricMean(wallVsGo)}
-}
-
-func medianOf(r *ratio) *float64 {
-	if r == nil {
-		return nil
+	s := section{
+		comparisons: compareAll(func(k comparison) *float64 {
+			if m := k.mean(cells); m != nil {
+				return &m.Median
+			}
+			return nil
+		}),
+		Means:       means(cells),
+		MeansByHeap: map[heapClass]comparisons[*mean]{},
+		Targets:     contests[name].targets(cells),
 	}
-	return &r.Median
+	for _, heap := range heapClasses {
+		if some := inHeap(cells, heap); len(some) > 0 {
+			s.MeansByHeap[heap] = means(some)
+		}
+	}
+	for _, c := range cells {
+		ratios := compareAll(func(k comparison) *ratio { return k.ratio(c) })
+		s.Workloads = append(s.Workloads, result{c, ratios, c.overLimit(youngPause), c.overLimit(fullPause)})
+	}
+	return s
 }

@@ -59,16 +59,16 @@ func tinyWorkloads(t *testing.T) []workload {
 	}
 }
 
-func requireSameAsGoTwin(t *testing.T, c contestant) {
+func requireSameAsGoTwin(t *testing.T, rivals []contestant) {
 	scratch := t.TempDir()
 	goTwins, err := buildGoTwins(t.Context(), scratch)
 	must(t, err)
-	r := race{contestants: []contestant{goTwins[0], c}, scratch: scratch, rounds: 1, bar: newProgress(-1)}
+	r := race{contestants: append(goTwins[1:], rivals...), scratch: scratch, rounds: 1, bar: newProgress(-1)}
 	for _, w := range tinyWorkloads(t) {
 		entries, err := r.run(t.Context(), w)
 		if err != nil {
 			t.Error(err)
-		} else if full := entries[1].summary()[fullCount]; w.Name == "graph" && full != 6 {
+		} else if full := best(entries, wallTime, classicTeam, serialTeam).median(fullCount); w.Name == "graph" && full != 6 {
 			t.Errorf("%s logged %v full collections, want 6", w.title, full)
 		}
 	}
@@ -78,7 +78,7 @@ func TestGoTwinIndexesHardTexts(t *testing.T) {
 	scratch := t.TempDir()
 	goTwins, err := buildGoTwins(t.Context(), scratch)
 	must(t, err)
-	_, got, err := measure(t.Context(), goTwins[0], newWorkload("index", size{writeHardTexts(t), 4}), scratch)
+	_, got, err := measure(t.Context(), goTwins[1], newWorkload("index", size{writeHardTexts(t), 4}), scratch)
 	must(t, err)
 	if got != hardTextsIndex {
 		t.Errorf("got:\n%s\nwant:\n%s", got, hardTextsIndex)
@@ -89,13 +89,13 @@ func TestJavaTwinsPrintWhatGoTwinsPrint(t *testing.T) {
 	if _, err := exec.LookPath("java"); err != nil && os.Getenv("CI") != "true" {
 		t.Skip("needs a JDK:", err)
 	}
-	jdk, err := buildJavaTwin(t.Context(), t.TempDir(), "java")
+	jvms, err := buildJavaTwin(t.Context(), t.TempDir(), "java")
 	must(t, err)
-	requireSameAsGoTwin(t, jdk)
+	requireSameAsGoTwin(t, jvms)
 }
 
 func TestSerialgcPrintsWhatGoTwinsPrint(t *testing.T) {
-	ours, err := buildSerialgc(t.Context(), t.TempDir())
+	ours, err := findSerialgc(t.Context(), "", "", t.TempDir())
 	must(t, err)
 	requireSameAsGoTwin(t, ours)
 }

@@ -70,10 +70,13 @@ var inMegabytes = ladder{
 	large: byFit(size{"1365", 1365}, size{"2400", 2400}),
 }
 
-var suite = []struct {
+type program struct {
 	name  string
 	sizes ladder
-}{
+}
+
+// suite has the programs with twins.
+var suite = []program{
 	{indexWorkload, ladder{ // measured on the source of Go 1.26
 		small: anyFit(size{"src/cmd/vendor", 10}),
 		usual: anyFit(size{"src", 75}),
@@ -108,7 +111,9 @@ var suite = []struct {
 }
 
 // A workload is a program at one size, with the heap that every contestant gets.
+// In the table without flags it has no Fit and no HeapBytes.
 type workload struct {
+	Table     tableName `json:"table"`
 	Name      string    `json:"name"`
 	Heap      heapClass `json:"heap"`
 	Fit       fit       `json:"fit"`
@@ -120,7 +125,7 @@ type workload struct {
 
 // newWorkload returns a program in a roomy heap.
 func newWorkload(name string, s size) workload {
-	w := workload{Name: name, Arg: s.arg, LiveBytes: int64(s.liveMB) * megabyte, title: name + " " + s.arg}
+	w := workload{Table: sameHeap, Name: name, Arg: s.arg, LiveBytes: int64(s.liveMB) * megabyte, title: name + " " + s.arg}
 	return w.fitted(roomy)
 }
 
@@ -131,13 +136,15 @@ func (w workload) fitted(f fit) workload {
 	return w
 }
 
-// place names w's cell of the matrix.
-func (w workload) place() string { return fmt.Sprintf("%s-%s-%s", w.Name, w.Heap, w.Fit) }
+// place names w's row in its table.
+func (w workload) place() string {
+	return strings.TrimSuffix(fmt.Sprintf("%s-%s-%s", w.Name, w.Heap, w.Fit), "-")
+}
 
 func workloadNames() []string {
 	var names []string
-	for _, program := range suite {
-		names = append(names, program.name)
+	for _, p := range slices.Concat(suite, heldOutSuite) {
+		names = append(names, p.name)
 	}
 	return names
 }
@@ -158,30 +165,49 @@ func choose[T ~string](flag string, names []string, known []T) ([]T, error) {
 	return chosen, nil
 }
 
-// chooseWorkloads returns the part of the matrix that opts name, small heaps first.
+// chooseWorkloads returns the part of the matrix that opts name, table by table
+// and small heaps first.
 func chooseWorkloads(opts options) ([]workload, error) {
+	tables, tableErr := choose("table", opts.tables, tableNames)
 	names, nameErr := choose("workload", opts.workloads, workloadNames())
 	heaps, heapErr := choose("heap", opts.heaps, heapClasses)
 	chosenFits, fitErr := choose("fit", opts.fits, fits)
-	if err := errors.Join(nameErr, heapErr, fitErr); err != nil {
+	if err := errors.Join(tableErr, nameErr, heapErr, fitErr); err != nil {
 		return nil, err
 	}
 	var chosen []workload
-	for _, heap := range heaps {
-		for _, program := range suite {
-			for _, f := range chosenFits {
-				if s, ok := program.sizes[heap][f]; ok && slices.Contains(names, program.name) {
-					w := newWorkload(program.name, s).fitted(f)
-					w.Heap = heap
-					chosen = append(chosen, w)
+	for _, table := range tables {
+		for _, heap := range heaps {
+			for _, p := range contests[table].programs {
+				if slices.Contains(names, p.name) {
+					chosen = append(chosen, p.rows(table, heap, chosenFits)...)
 				}
 			}
 		}
 	}
 	if len(chosen) == 0 {
-		return nil, fmt.Errorf("%s has no size for that heap; choose another --heap", strings.Join(names, ", "))
+		return nil, fmt.Errorf("%s has no size for that heap in that table; choose another --heap or --table", strings.Join(names, ", "))
 	}
 	return chosen, nil
+}
+
+// rows returns p in each fit, or without flags, once at its size for a roomy heap.
+func (p program) rows(table tableName, heap heapClass, chosenFits []fit) []workload {
+	if table == noFlags {
+		chosenFits = []fit{roomy}
+	}
+	var rows []workload
+	for _, f := range chosenFits {
+		if s, ok := p.sizes[heap][f]; ok {
+			w := newWorkload(p.name, s).fitted(f)
+			w.Table, w.Heap = table, heap
+			if table == noFlags {
+				w.Fit, w.HeapBytes = "", 0
+			}
+			rows = append(rows, w)
+		}
+	}
+	return rows
 }
 
 // warmGoSource reads a directory of GOROOT, so that the first contestant does

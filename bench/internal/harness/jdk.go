@@ -16,6 +16,10 @@ const (
 	// ReferenceJDK is the first with compact headers, whose object sizes and
 	// policy are serialgc's.
 	ReferenceJDK = 25
+
+	// NoPerfData does without the counters' file, which can stall a pause, and
+	// outlives a JVM that is killed.
+	NoPerfData = "-XX:-UsePerfData"
 )
 
 // A JDK is an installed Java that is recent enough to be measured.
@@ -56,8 +60,7 @@ func parseJavaVersion(banner string) (JDK, error) {
 
 // Flags returns the options under which j is at its best.
 func (j JDK) Flags() []string {
-	// The counters' file can stall a pause, and outlives a JVM that is killed.
-	flags := []string{"-XX:-UsePerfData"}
+	flags := []string{NoPerfData}
 	if j.Feature >= ReferenceJDK {
 		flags = append(flags, "-XX:+UseCompactObjectHeaders")
 		if runtime.GOOS == "linux" {
