@@ -10,7 +10,7 @@ var (
 	// that does not follow another.
 	cardCost, runCost = 80.0, 300.0
 	// failureRisk is the chance that the survivors of a bold eden do not fit their reserve.
-	failureRisk = 0.02
+	failureRisk = 0.005
 	// cachedCopyCost is copying a byte out of an eden that is still in the cache.
 	cachedCopyCost = 0.7
 	// liveCost is marking, moving and adjusting a live byte in a full collection.
@@ -19,7 +19,8 @@ var (
 	sweepCost = 0.02
 	// uncachedCost is charged for each byte allocated outside a cached eden. The program
 	// loses far more than this, but the promise is the least pause: it only settles near ties.
-	uncachedCost = 0.002
+	uncachedCost = 0.001
+	survivorMargin, edenPerSurvivor, resizeGain = 2.0, 6.0, 0.75
 	// cachedEden is the largest eden that stays in a last-level cache beside the program's data.
 	cachedEden = 4 * mb
 )
@@ -32,9 +33,8 @@ type nursery struct {
 	// reserve is the room that tenured must have for what a collection may promote.
 	reserve int64
 	style
-	// resizes means that keeping begins only after the next collection, which empties the
-	// survivor spaces.
-	resizes bool
+	// empties means that it keeps nothing only so that the survivor spaces can be resized.
+	empties bool
 	// work is the cost of collections, and promoted the growth of tenured, for each byte allocated.
 	work, promoted float64
 }
@@ -87,15 +87,13 @@ func (t *Tuner) nursery(u *Usage, eden int64, s style) nursery {
 	if s.keeps {
 		promoted = t.curve.lasting(eden)
 		cards += cards * promoted / max(copied, 1) // a card stays dirty while its object stays young
-		// Spaces are made generous, and kept while they are roughly right.
-		need := int64(copied) + 1
 		if n.survivor == 0 {
-			n.survivor = alignUp(need+need/2, SpaceAlignment)
+			n.survivor = alignUp(max(int64(survivorMargin*copied), int64(float64(eden)/edenPerSurvivor), 1), SpaceAlignment)
 		}
-		if n.resizes = need > 2*n.survivor || n.survivor > 8*need+mb; !n.resizes {
-			n.reserve = max(n.reserve-n.survivor, 0)
-		}
-		copied += promoted
+		n.reserve = max(n.reserve-n.survivor, 0)
+		// What does not fit is promoted after all. Survivors vary, so that starts at half full.
+		spill := max(copied-float64(n.survivor)/2, 0) / 2
+		copied, promoted = copied+promoted, min(promoted+spill, copied)
 	}
 	n.reserve = alignUp(n.reserve+u.Survivors, SpaceAlignment)
 	if eden <= cachedEden {
@@ -124,16 +122,33 @@ func (t *Tuner) largestNursery(u *Usage, room, most int64, s style) (n nursery, 
 	return nursery{}, false
 }
 
-// cheapestNursery compares edens of at least the given size: those that stay in the cache,
-// and the largest that fit. One in between would have the merits of neither.
+// cheapestNursery returns the best with an eden of at least the given size. Survivor spaces
+// that are in use keep their size, unless another is worth a collection that empties them.
 func (t *Tuner) cheapestNursery(u *Usage, room, least int64, price float64) (best nursery, found bool) {
+	best, found = t.cheapestOf(u, room, least, price, false, true)
+	if !found || !best.keeps || u.Survivors == 0 {
+		return best, found
+	}
+	free := Usage{Heap: u.Heap, Tenured: u.Tenured}
+	if other, _ := t.cheapestOf(&free, room, least, price, false, true); other.cost(price) < resizeGain*best.cost(price) {
+		if emptying, found := t.cheapestOf(u, room, least, price, false); found {
+			emptying.empties = other.keeps
+			return emptying, true
+		}
+	}
+	return best, true
+}
+
+// cheapestOf compares the edens that stay in the cache, and the largest that fit. One in
+// between would have the merits of neither.
+func (t *Tuner) cheapestOf(u *Usage, room, least int64, price float64, keeping ...bool) (best nursery, found bool) {
 	consider := func(n nursery, fits bool) {
 		if fits && n.eden >= least && (!found || n.cost(price) < best.cost(price)) {
 			best, found = n, true
 		}
 	}
 	most := t.largestEden()
-	for _, keeps := range [...]bool{false, true} {
+	for _, keeps := range keeping {
 		for eden := cachedEden / 4; eden <= min(cachedEden, most); eden *= 2 {
 			n := t.nursery(u, eden, style{keeps: keeps})
 			consider(n, n.size() <= room)

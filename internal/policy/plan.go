@@ -67,7 +67,7 @@ func (t *Tuner) Plan(u Usage, request int64) Plan {
 
 	p.Eden, p.Survivor, p.SurvivorReason = n.eden, max(n.survivor, u.pinnedSurvivor()), survivorsLast
 	switch {
-	case n.resizes:
+	case n.empties:
 		p.SurvivorReason = survivorsResized
 	case n.keeps:
 		p.Threshold, p.SurvivorReason = TunedMaxThreshold, survivorsKept
@@ -86,11 +86,11 @@ func (t *Tuner) Plan(u Usage, request int64) Plan {
 // choose returns the nursery to use, if any, and sets what is allocated directly before it.
 func (t *Tuner) choose(p *Plan, u *Usage, room, request int64) nursery {
 	least := 2 * request
-	if least > min(room/2, t.largestEden()) || !t.curve.known && least > firstEden {
+	if least > min(room/2, t.largestEden()) || t.seen == 0 && least > firstEden {
 		p.Direct, p.EdenReason, least = alignUp(request, SpaceAlignment), edenRequest, 0
 	}
 	room -= p.Direct
-	if !t.curve.known {
+	if t.seen == 0 {
 		p.EdenReason = edenFirst
 		n, _ := t.largestNursery(u, room, max(min(firstEden, t.largestEden()), alignUp(least, SpaceAlignment)), style{keeps: true})
 		return n

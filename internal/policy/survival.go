@@ -54,12 +54,12 @@ type curve struct {
 	rate [bands]float64
 	// before holds the bytes that survive in all younger bands.
 	before [bands]float64
-	known  bool
 }
 
 // learn blends in the bands that s has seen. Older bands keep their proportion to the
 // oldest of those, so one that was never seen is taken to survive as well as that does.
-func (c *curve) learn(s *Survival) {
+// What it held for ages past upToDate is replaced outright.
+func (c *curve) learn(s *Survival, upToDate int64) {
 	last, scale := bandOf(s.span), 1.0
 	var younger int64
 	for band := range c.rate {
@@ -67,7 +67,7 @@ func (c *curve) learn(s *Survival) {
 		if band <= last {
 			seen, width := min(bandEnd(band), s.span)-bandStart(band), bandEnd(band)-bandStart(band)
 			rate, weight := float64(s.newest[band]-younger)/float64(seen), 1.0
-			if younger = s.newest[band]; c.known {
+			if younger = s.newest[band]; bandStart(band) < upToDate {
 				weight = newsWeight
 			}
 			// A sliver of a band says little: for the rest, the band before speaks.
@@ -82,7 +82,6 @@ func (c *curve) learn(s *Survival) {
 			c.before[band] = c.survivors(bandEnd(band - 1))
 		}
 	}
-	c.known = true
 }
 
 // survivors returns how much of a full eden of this size is expected to be alive.
@@ -92,9 +91,12 @@ func (c *curve) survivors(eden int64) float64 {
 }
 
 // lasting returns how much of those survivors would live through a second collection too.
+// The rate cannot really rise with age. It seems to at eden's oldest end when a dead object
+// in tenured keeps its young children, which keeping survivors would prevent.
 func (c *curve) lasting(eden int64) float64 {
-	first := c.survivors(eden)
-	return min(c.survivors(2*eden)-first, first)
+	band := bandOf(eden)
+	rate := min(c.rate[max(band-1, 0)], c.rate[band], c.rate[bandOf(2*eden)])
+	return min(rate*float64(eden), c.survivors(eden))
 }
 
 func mix(from, to, share float64) float64 { return from + (to-from)*share }

@@ -161,7 +161,7 @@ func (t *Tuner) learn(s *Survival) {
 	}
 	expected, found := t.curve.survivors(s.span), float64(s.Total())
 	changed := found > 2*expected+0.1*float64(s.span)
-	if t.curve.learn(s); changed || 2*s.span > t.seen || t.sinceSeen > staleAfter*t.heapFor(t.live) {
+	if t.curve.learn(s, t.seen); changed || 2*s.span > t.seen || t.sinceSeen > staleAfter*t.heapFor(t.live) {
 		t.seen, t.sinceSeen = s.span, 0
 	}
 }
