@@ -168,8 +168,8 @@ type Event struct {
 	// Init. Memory is the machine's, or zero when unknown.
 	MinHeap, InitialHeap, MaxHeap, Memory int64
 	HugePages                             bool
-	// Init. SelfTuning is false for the classic policy and for a JVM. PauseGoal is
-	// MaxGCPauseMillis, or zero.
+	// Init. SelfTuning is false for the classic policy and for a JVM. A log that has lost its
+	// header may show it on a pause instead. PauseGoal is MaxGCPauseMillis, or zero.
 	SelfTuning bool
 	PauseGoal  time.Duration
 

@@ -3,7 +3,7 @@ package policy
 // The self-tuning policy prices work in bytes copied, not in time, so that a run
 // repeats. Each price is a measured time over that of copying a byte of small objects,
 // which is about 0.3 ns.
-var (
+const (
 	// pauseCost is what any young collection takes, with its code out of the cache.
 	pauseCost = 16.0 * float64(kb)
 	// cardCost is scanning a dirty card, and runCost the cache misses of getting to one
@@ -11,8 +11,9 @@ var (
 	cardCost, runCost = 80.0, 300.0
 	// failureRisk is the chance that the survivors of a bold eden do not fit their reserve.
 	failureRisk = 0.005
-	// cachedCopyCost is copying a byte out of an eden that is still in the cache.
-	cachedCopyCost = 0.7
+	// With an eden that stays in the cache, copying and scanning cost these shares of the usual.
+	// Copying measures from 0.3 for linked lists to 1 for strings.
+	cachedCopyCost, cachedCardCost = 0.7, 0.8
 	// liveCost is marking, moving and adjusting a live byte in a full collection.
 	liveCost = 1.7
 	// sweepCost is a full collection's passes over the side tables, for each byte in use.
@@ -20,7 +21,11 @@ var (
 	// uncachedCost is charged for each byte allocated outside a cached eden. The program
 	// loses far more than this, but the promise is the least pause: it only settles near ties.
 	uncachedCost = 0.001
-	survivorMargin, edenPerSurvivor, resizeGain = 2.0, 6.0, 0.75
+	// A new survivor space holds survivorMargin times what is expected, and at least a share of
+	// eden. It is generous because what overflows becomes garbage in tenured, and keeps its children.
+	survivorMargin, edenPerSurvivor = 2, 6
+	// resizeGain is how much cheaper another size must be, to be worth promoting all survivors once.
+	resizeGain = 0.75
 	// cachedEden is the largest eden that stays in a last-level cache beside the program's data.
 	cachedEden = 4 * mb
 )
@@ -81,6 +86,7 @@ func (t *Tuner) nursery(u *Usage, eden int64, s style) nursery {
 	n := nursery{eden: eden, style: s, reserve: eden, survivor: u.pinnedSurvivor()}
 	copied := t.curve.survivors(eden)
 	promoted, cards, risk := copied, t.cardWork(eden, u.Tenured), 0.0
+	// The margins cover a program whose rate rises by half, and one that starts to build a structure.
 	if likely := int64(1.5*copied+t.surprise) + eden/8; s.bold && likely < eden {
 		n.reserve, risk = likely, failureRisk*liveCost*float64(t.likelyLive(u.Tenured))
 	}
@@ -88,7 +94,7 @@ func (t *Tuner) nursery(u *Usage, eden int64, s style) nursery {
 		promoted = t.curve.lasting(eden)
 		cards += cards * promoted / max(copied, 1) // a card stays dirty while its object stays young
 		if n.survivor == 0 {
-			n.survivor = alignUp(max(int64(survivorMargin*copied), int64(float64(eden)/edenPerSurvivor), 1), SpaceAlignment)
+			n.survivor = alignUp(max(int64(survivorMargin*copied), eden/edenPerSurvivor, 1), SpaceAlignment)
 		}
 		n.reserve = max(n.reserve-n.survivor, 0)
 		// What does not fit is promoted after all. Survivors vary, so that starts at half full.
@@ -97,7 +103,7 @@ func (t *Tuner) nursery(u *Usage, eden int64, s style) nursery {
 	}
 	n.reserve = alignUp(n.reserve+u.Survivors, SpaceAlignment)
 	if eden <= cachedEden {
-		copied *= cachedCopyCost
+		copied, cards = copied*cachedCopyCost, cards*cachedCardCost
 	} else {
 		n.work = uncachedCost
 	}

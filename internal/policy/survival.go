@@ -57,7 +57,7 @@ type curve struct {
 }
 
 // learn blends in the bands that s has seen. Older bands keep their proportion to the
-// oldest of those, so one that was never seen is taken to survive as well as that does.
+// oldest of those, but cannot do better: one that was never seen is taken to do as well.
 // What it held for ages past upToDate is replaced outright.
 func (c *curve) learn(s *Survival, upToDate int64) {
 	last, scale := bandOf(s.span), 1.0
@@ -76,7 +76,7 @@ func (c *curve) learn(s *Survival, upToDate int64) {
 			c.rate[band] = mix(guess, mix(old, rate, weight), share)
 			scale = (c.rate[band] + negligibleRate) / (old + negligibleRate)
 		} else {
-			c.rate[band] = (old+negligibleRate)*scale - negligibleRate
+			c.rate[band] = min((old+negligibleRate)*scale-negligibleRate, c.rate[band-1])
 		}
 		if c.rate[band] = min(max(c.rate[band], 0), 1); band > 0 {
 			c.before[band] = c.survivors(bandEnd(band - 1))

@@ -84,7 +84,7 @@ const (
 	// side tables take a little, and objects that die young need none.
 	spareShare = 0.75
 	// leastSpare lets even a heap with nothing in it have a cached eden.
-	leastSpare = 6 * mb
+	leastSpare = 4 * mb
 	// deadShare is how much of the free room may stay garbage, to spare a long move.
 	deadShare = 0.04
 	// leastTimePerWork is assumed until a slower collection shows. It is about what
