@@ -126,3 +126,29 @@ func TestALogWithLessDetailSaysWhatItLacks(t *testing.T) {
 		}
 	}
 }
+
+func TestTheSelfTuningPolicysLinesReadBack(t *testing.T) {
+	events := history()
+	events[0].SelfTuning, events[0].PauseGoal = true, 5*ms
+	events[2].Plan = gclog.Plan{
+		Direct: 1 << 20, Threshold: 1, Survival: 0.25,
+		HeapReason: "it fits", EdenReason: "it is cached", SurvivorReason: "they die", FullReason: "no room is left",
+	}
+	for _, option := range []string{everything, everything + "::none", "gc,gc+ergo::uptime", "gc,gc+ergo::tags"} {
+		text := written(t, option, events)
+		for _, line := range []string{
+			"Policy: self-tuning, pause goal 5ms\n", "GC(0) Heap 20M: it fits\n", "GC(0) Survivors 1024K, threshold 1: they die\n",
+			"GC(0) Eden 8192K, 25% expected to survive, after 1024K straight into tenured: it is cached\n", "GC(0) Full collection next: no room is left\n",
+		} {
+			if !strings.Contains(text, line) {
+				t.Errorf("%s: %q is missing from:\n%s", option, line, text)
+			}
+		}
+		if got, info := read(t, text); !got[0].SelfTuning || got[0].PauseGoal != 5*ms || info.NotUnderstood+info.CutOff > 0 {
+			t.Errorf("%s: got %+v and %+v", option, got[0], info)
+		}
+		if got, info := read(t, written(t, option, events[2:])); !got[0].SelfTuning || !got[1].SelfTuning || info.NotUnderstood+info.CutOff > 0 {
+			t.Errorf("%s, without a header: got %+v and %+v", option, got[:2], info)
+		}
+	}
+}

@@ -24,7 +24,7 @@ const (
 // in logs that have no tags to tell them by.
 var asides = []string{
 	"Metaspace", "class space", "Expanding ", "Shrinking ", "Cleaned string and symbol table",
-	"Heap ", "Eden ", "Survivors ", "Full collection next: ", // the self-tuning policy's reasons
+	"Eden ", "Survivors ", "Full collection next: ", // the self-tuning policy's reasons
 }
 
 // readNumbered reads a message that begins with "GC(n)", and reports whether text does.
@@ -76,6 +76,12 @@ func (p *parser) readPauseLine(id int, text []byte) bool {
 	case hasPrefix(text, "Desired "), hasPrefix(text, "- age "), hasPrefix(text, "Promotion failed"):
 		p.pauseOf(id)
 		return p.readDetail(text)
+	case c.take("Heap ") && c.atDigit():
+		// Only the self-tuning policy explains a size, so this names it where the header is lost.
+		if c.number(); c.take("M: ") {
+			p.pauseOf(id).SelfTuning = true
+			p.run.init.SelfTuning = true
+		}
 	default:
 		return p.readSnapshot(text) || p.givesAway(text) || !p.matters(true) ||
 			slices.ContainsFunc(asides, func(s string) bool { return hasPrefix(text, s) })
