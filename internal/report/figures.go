@@ -36,10 +36,15 @@ func (s *Summary) Figures() []Figure {
 }
 
 func (s *Summary) collectorText() string {
-	if s.version == "" {
-		return s.Collector
+	text := s.Collector
+	if s.version != "" {
+		text += ", " + s.version
 	}
-	return s.Collector + ", " + s.version
+	// A JVM has no choice of policy.
+	if s.Policy.SelfTuning || strings.HasPrefix(s.version, "serialgc") {
+		text += ", " + s.Policy.String()
+	}
+	return text
 }
 
 func (s *Summary) ifCollected(value string) string {

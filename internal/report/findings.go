@@ -37,23 +37,37 @@ func (s *Summary) Imposed() []Finding {
 	return slices.DeleteFunc(slices.Clone(s.Findings), func(f Finding) bool { return f.kind != imposed })
 }
 
+// A scope says under which policies a rule applies. The self-tuning one does on purpose
+// much of what is a symptom under the classic one, and no flag of its own changes that.
+type scope uint8
+
+const (
+	always scope = iota
+	classicOnly
+	selfTuningOnly
+)
+
+func (s scope) covers(p Policy) bool { return s == always || (s == selfTuningOnly) == p.SelfTuning }
+
 // rules lists the findings, the gravest first. A check gives no evidence when it
 // finds nothing. docs/diagnosis.md states each rule.
 var rules = [...]struct {
 	title string
 	check func(*run) (evidence, remedy string)
 	kind  kind
+	scope scope
 }{
-	{"The live set keeps growing: a likely leak", (*run).leak, leak},
-	{"Full collections run back to back", (*run).backToBack, other},
-	{"Pauses last far longer than their CPU time", (*run).waiting, other},
-	{"Collection takes much of the time", (*run).overhead, other},
-	{"Explicit collections stop the program", (*run).explicitCollections, imposed},
-	{"Time is lost to growing the heap", (*run).heapGrowth, other},
-	{"Class metadata forces full collections", (*run).metadataCollections, imposed},
-	{"Promotion fails for lack of room in tenured", (*run).failedPromotions, other},
-	{"Survivors overflow, and objects are promoted prematurely", (*run).prematurePromotion, other},
-	{"Large objects go straight to tenured", (*run).largeObjects, other},
+	{"The live set keeps growing: a likely leak", (*run).leak, leak, always},
+	{"The heap is too small for the live data", (*run).tooSmall, other, selfTuningOnly},
+	{"Full collections run back to back", (*run).backToBack, other, classicOnly},
+	{"Pauses last far longer than their CPU time", (*run).waiting, other, always},
+	{"Collection takes much of the time", (*run).overhead, other, always},
+	{"Explicit collections stop the program", (*run).explicitCollections, imposed, always},
+	{"Time is lost to growing the heap", (*run).heapGrowth, other, always},
+	{"Class metadata forces full collections", (*run).metadataCollections, imposed, classicOnly},
+	{"Promotion fails for lack of room in tenured", (*run).failedPromotions, other, classicOnly},
+	{"Survivors overflow, and objects are promoted prematurely", (*run).prematurePromotion, other, classicOnly},
+	{"Large objects go straight to tenured", (*run).largeObjects, other, classicOnly},
 }
 
 // A diagnosis holds, for each rule, the last run that broke it.
@@ -64,7 +78,7 @@ type diagnosis [len(rules)]struct {
 
 func (d *diagnosis) examine(r *run, number int) {
 	for i, rule := range rules {
-		if evidence, remedy := rule.check(r); evidence != "" {
+		if evidence, remedy := rule.check(r); evidence != "" && rule.scope.covers(r.policy) {
 			d[i].Finding, d[i].run = Finding{rule.title, evidence, remedy, rule.kind}, number
 			d[i].runs++
 		}

@@ -22,13 +22,13 @@ type growth struct {
 func (g *growth) outgrown(capacity int64) bool { return ratio(capacity, g.last) > 1.02 }
 
 // add says whether the heap grew.
-func (g *growth) add(e *gclog.Event) bool {
-	capacity := e.After.Capacity()
+func (g *growth) add(e *gclog.Event, p Policy) bool {
+	before, capacity := p.capacity(e.Before), p.capacity(e.After)
 	if g.initial == 0 {
-		g.initial, g.last = e.Before.Capacity(), e.Before.Capacity()
+		g.initial, g.last = before, before
 	}
 	// Legacy logs print a capacity before it is adjusted, so growth shows one collection late.
-	if g.undecided > 0 && g.outgrown(e.Before.Capacity()) {
+	if g.undecided > 0 && g.outgrown(before) {
 		g.fulls.add(g.undecided)
 	}
 	grew := g.outgrown(capacity)
@@ -41,16 +41,19 @@ func (g *growth) add(e *gclog.Event) bool {
 	}
 	g.peak = max(g.peak, capacity)
 	g.peakYoung = max(g.peakYoung, e.After.Young().Capacity)
-	if e.Kind == gclog.Young && e.Has(gclog.FactGenerations) {
+	if e.Kind == gclog.Young && e.Has(gclog.FactGenerations) && !p.SelfTuning { // whose eden is small by choice
 		g.youngs++
 		g.youngCapacities += e.After.Young().Capacity
 	}
 	return grew
 }
 
+// A self-tuning heap is meant to start small, so growing is a fault only if it costs this much.
+const noticeableGrowth = 100 * time.Millisecond
+
 func (r *run) heapGrowth() (evidence, remedy string) {
 	g := &r.growth
-	if ratio(g.peak, g.initial) < 1.25 {
+	if ratio(g.peak, g.initial) < 1.25 || r.policy.SelfTuning && g.fulls.total < noticeableGrowth {
 		return "", ""
 	}
 	if g.fulls.count >= 2 && r.matters(g.fulls) {
@@ -62,8 +65,10 @@ func (r *run) heapGrowth() (evidence, remedy string) {
 	if evidence == "" {
 		return "", ""
 	}
-	// The logged capacity leaves out a survivor space, a thirtieth of the heap by default.
-	start := g.peak + g.peak/29
+	start := g.peak
+	if !r.policy.SelfTuning {
+		start += g.peak / 29 // the logged capacity leaves out a survivor space, a thirtieth of the heap by default
+	}
 	if r.maxHeap > 0 {
 		start = min(start, r.maxHeap)
 	}

@@ -17,6 +17,8 @@ type totalsJSON struct {
 type logJSON struct {
 	Name string `json:"name"`
 	totalsJSON
+	Policy         string           `json:"policy"`
+	PauseGoalMS    *float64         `json:"pause_goal_ms"`
 	Runs           int              `json:"runs"`
 	Young          *percentilesJSON `json:"young"`
 	Full           *percentilesJSON `json:"full"`
@@ -84,6 +86,7 @@ func (s *Summary) json() logJSON {
 	}
 	return logJSON{
 		Name: s.Name, totalsJSON: totalsOf(s), Runs: s.runs,
+		Policy: s.Policy.Name(), PauseGoalMS: optional(milliseconds(s.Policy.PauseGoal), s.Policy.PauseGoal > 0),
 		Young: s.young.json(), Full: s.full.json(), Causes: causes,
 		ElapsedMS:      optional(milliseconds(f.elapsed), timed),
 		GCTimeShare:    optional(ratio(f.paused, f.elapsed), timed),

@@ -41,6 +41,7 @@ type mark struct {
 // A run follows one heap from its creation to its end.
 type run struct {
 	maxHeap   int64 // zero when unknown
+	policy    Policy
 	origin    time.Time
 	last      mark
 	all       tally
@@ -54,8 +55,9 @@ type run struct {
 		bytes int64
 		steps int
 	}
-	growth growth
-	waits  waits
+	growth  growth
+	cramped crampedFulls
+	waits   waits
 
 	explicit, metadata, failed tally
 }
@@ -153,7 +155,8 @@ func (r *run) step(e *gclog.Event, reached gclog.Spaces, now mark) {
 }
 
 func (r *run) symptoms(e *gclog.Event, at time.Duration) {
-	r.streak.add(e, r.growth.add(e))
+	r.streak.add(e, r.growth.add(e, r.policy))
+	r.cramped.add(e, r.policy.capacity(e.After))
 	r.promotion.add(e)
 	r.waits.add(e)
 	if e.PromotionFailed {

@@ -22,6 +22,7 @@ type Summary struct {
 	Findings  []Finding // the gravest first; none for a healthy log
 	Notes     []string  // what limits the figures
 	MaxHeap   int64     // as the last run's header states it, or zero
+	Policy    Policy    // of the last run
 
 	version     string
 	young, full pauses
@@ -65,10 +66,14 @@ func Analyze(log *parse.Log, each func(*gclog.Event)) (*Summary, error) {
 }
 
 func (s *Summary) add(current *run, e *gclog.Event) {
-	switch e.Kind {
-	case gclog.Init:
+	if e.Kind == gclog.Init {
 		s.endRun(current)
 		*current = run{maxHeap: e.MaxHeap}
+	}
+	s.Policy.Learn(e)
+	current.policy = s.Policy
+	switch e.Kind {
+	case gclog.Init:
 		s.runs++
 		s.version, s.MaxHeap = e.Version, e.MaxHeap
 	case gclog.Young, gclog.Full:

@@ -57,8 +57,11 @@ func (b *board) draw(w window) string {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	name, state := report.Printable(b.name), ""
+	if b.run.policy.SelfTuning {
+		state = "  " + b.run.policy.String()
+	}
 	if b.run.exited {
-		state = "  (the program has exited)"
+		state += "  (the program has exited)"
 	}
 	if excess := lipgloss.Width(name+state) - w.Width; excess > 0 {
 		name = ansi.TruncateLeft(name, excess+1, "…")
@@ -136,8 +139,10 @@ func (b *board) drawAges(width, height int) []string {
 	case e.Kind != gclog.Young:
 		return []string{unknown}
 	}
-	rows := []string{bold.Render(fmt.Sprintf("Ages after GC(%d)", e.ID)) +
-		fmt.Sprintf("  threshold %d (max %d), aiming at %s", e.Threshold, e.MaxThreshold, size(e.DesiredSurvivor))}
+	rows := []string{bold.Render(fmt.Sprintf("Ages after GC(%d)", e.ID)) + fmt.Sprintf("  threshold %d (max %d)", e.Threshold, e.MaxThreshold)}
+	if !b.run.policy.SelfTuning { // which fits the space to the survivors, and not the threshold to the space
+		rows[0] += ", aiming at " + size(e.DesiredSurvivor)
+	}
 	oldest, total := 0, int64(0)
 	for age, bytes := range e.Ages {
 		if bytes > 0 {

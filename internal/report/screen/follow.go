@@ -82,6 +82,9 @@ func (f *Follower) Print(ctx context.Context, out, notes io.Writer) error {
 		case run.missed > before.missed:
 			note(missedNote(run.missed - before.missed))
 		}
+		if run.policy.SelfTuning && (e.Kind == gclog.Init || !before.policy.SelfTuning) {
+			note(run.policy.String())
+		}
 		if !isPause(e) {
 			return nil
 		}

@@ -18,6 +18,7 @@ type tally struct {
 	total, longest time.Duration
 	lastID, missed int
 	exited         bool
+	policy         report.Policy
 }
 
 func isPause(e *gclog.Event) bool { return e.Kind == gclog.Young || e.Kind == gclog.Full }
@@ -42,6 +43,7 @@ func (t *tally) add(e *gclog.Event) {
 		}
 		t.lastID, t.total, t.longest = e.ID, t.total+e.Pause, max(t.longest, e.Pause)
 	}
+	t.policy.Learn(e)
 }
 
 func missedNote(n int) string {

@@ -160,3 +160,13 @@ func TestFollowerSeesEachPauseOfARotatingHeapOnce(t *testing.T) {
 		t.Errorf("saw %d of %d pauses, in %d archives", seen, written, len(archives))
 	}
 }
+
+func TestBoardNamesTheSelfTuningPolicyAndDrawsSpacesOfNoSize(t *testing.T) {
+	b := &board{name: "gc.log"}
+	b.add(&gclog.Event{Kind: gclog.Init, SelfTuning: true, PauseGoal: 5 * time.Millisecond})
+	b.add(&gclog.Event{Kind: gclog.Young, MaxThreshold: 1, After: gclog.Spaces{Tenured: gclog.Space{Used: 1 << 20, Capacity: 8 << 20}}})
+	requireParts(t, drawn(b), "self-tuning policy, pause goal 5 ms", "eden      "+strings.Repeat("·", 39), "threshold 0 (max 1)")
+	if strings.Contains(drawn(b), "aiming") {
+		t.Error(drawn(b))
+	}
+}
