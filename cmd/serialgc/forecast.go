@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/serialgc/serialgc/internal/report"
 	"github.com/serialgc/serialgc/internal/tune"
 )
 
@@ -18,6 +19,7 @@ func settling(doubt tune.Doubt, present *tune.Run) []string {
 // A forecastJSON is a prediction beside the log's own figures.
 type forecastJSON struct {
 	figuresJSON
+	Policy      string `json:"policy"`
 	OutOfMemory bool   `json:"out_of_memory"`
 	Risk        string `json:"out_of_memory_risk"`
 	Ranges      struct {
@@ -29,7 +31,8 @@ type forecastJSON struct {
 	} `json:"ranges"`
 	Logged struct {
 		figuresJSON
-		Flags []string `json:"flags"`
+		Flags  []string `json:"flags"`
+		Policy string   `json:"policy"`
 	} `json:"logged"`
 	Doubts []doubtJSON `json:"doubts"`
 }
@@ -48,11 +51,14 @@ func forecastOf(p tune.Prediction, present *tune.Run) forecastJSON {
 	f.Ranges.LongestPauseMS = [2]float64{low.LongestPauseMS, high.LongestPauseMS}
 	f.Ranges.PeakCommitted = [2]int64{low.PeakCommitted, high.PeakCommitted}
 	f.Logged.figuresJSON, f.Logged.Flags = jsonOf(present.Figures), append([]string{}, present.Flags...)
+	f.Policy, f.Logged.Policy = policyName(p.SelfTuning), policyName(present.SelfTuning())
 	for _, doubt := range p.Doubts {
 		f.Doubts = append(f.Doubts, doubtJSON{doubt.What, settling(doubt, present)})
 	}
 	return f
 }
+
+func policyName(selfTuning bool) string { return report.Policy{SelfTuning: selfTuning}.Name() }
 
 var riskWords = map[tune.Risk]string{
 	tune.NoRisk:   "Memory does not run out.",

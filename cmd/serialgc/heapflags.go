@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/serialgc/serialgc"
 	"github.com/serialgc/serialgc/gclog"
 	"github.com/serialgc/serialgc/internal/flags"
+	"github.com/serialgc/serialgc/internal/machine"
 )
 
 const heapFlagsHelp = `Heap flags are spelled as on the JVM, and may stand anywhere before "--":
@@ -20,6 +22,7 @@ const heapFlagsHelp = `Heap flags are spelled as on the JVM, and may stand anywh
   -XX:NewRatio=2  -XX:SurvivorRatio=8  -XX:MaxTenuringThreshold=15
   -Xlog:gc                 log each collection; -Xlog:help has the details
   @FILE                    read more flags from FILE
+A heap tunes itself, unless it has -XX:+UseSerialGC or a flag for its spaces or tenuring.
 "serialgc flags" lists them all. They override those in ` + flags.Variable + `.
 JVM options that do not concern the heap, such as -Dx=y, are passed over.`
 
@@ -92,6 +95,28 @@ func (l *heapLine) read(input flags.Input, stderr io.Writer) (err error) {
 		fmt.Fprintln(stderr, "Warning:", warning)
 	}
 	return nil
+}
+
+// selfTuningFlag matches the flags that a JVM accepts, but only for its other collectors.
+var selfTuningFlag = regexp.MustCompile(`^-XX:(\+UseAdaptiveSizePolicy$|MaxGCPauseMillis=)`)
+
+// dropSelfTuning takes the flags of that policy out of the line's arguments, where it is meant for
+// a JVM, and warns of them. If other flags select the classic policy, read has warned already.
+func (l *heapLine) dropSelfTuning(stderr io.Writer) {
+	warn := l.selfTuning()
+	l.flags.Args = slices.DeleteFunc(l.flags.Args, func(arg string) bool {
+		ignored := selfTuningFlag.MatchString(arg)
+		if ignored && warn {
+			fmt.Fprintf(stderr, "Warning: %q is ignored: on a JVM it tunes another collector\n", arg)
+		}
+		return ignored
+	})
+}
+
+// selfTuning says whether the flags give a heap of ours that policy.
+func (l *heapLine) selfTuning() bool {
+	r, err := l.flags.Resolve(machine.Memory)
+	return err == nil && r.Flags.UseAdaptiveSizePolicy
 }
 
 // sortArguments tells cmd's own flags from the heap's, and puts the rest in l.

@@ -14,11 +14,13 @@ import (
 	"github.com/serialgc/serialgc/internal/machine"
 	"github.com/serialgc/serialgc/internal/policy"
 	"github.com/serialgc/serialgc/internal/report"
+	"github.com/serialgc/serialgc/internal/tune"
 )
 
 const predictHelp = `Say what a program would do under other heap flags, from its GC log.
 
 The flags are the whole new set: neither the log's nor those in ` + flags.Variable + ` carry over.
+They choose the policy as they do for a heap, except that a JVM's log always gets the classic one.
 Logs of the same program under other flags narrow the ranges.
 A log written with -Xlog:gc*,gc+age=trace:file=gc.log predicts best.`
 
@@ -52,16 +54,21 @@ func predict(cmd *cobra.Command, line heapLine, asJSON bool) error {
 	if len(line.operands) == 0 {
 		return errors.New("name a GC log first and then the flags, as in: serialgc predict gc.log -Xmx256m")
 	}
-	resolved, err := line.flags.Resolve(machine.Memory)
-	if err != nil {
-		return err
-	}
 	s, err := withLogs(cmd, line.operands, studyLogs)
 	if err != nil {
 		return err
 	}
 	present := s.Present()
+	resolved, err := present.Reads(line.flags).Resolve(machine.Memory)
+	if err != nil {
+		return err
+	}
+	defaults, err := present.Reads(new(flags.Set)).Resolve(machine.Memory)
+	if err != nil {
+		return err
+	}
 	if !present.Ours {
+		line.dropSelfTuning(cmd.ErrOrStderr())
 		if err := checkForJVM(line.flags.Args, resolved.Flags); err != nil {
 			return err
 		}
@@ -71,10 +78,15 @@ func predict(cmd *cobra.Command, line heapLine, asJSON bool) error {
 		return err
 	}
 	switch maximum := policy.FormatSize(p.Geometry.MaxHeap); {
-	case resolved.Flags == policy.Defaults():
+	case resolved.Flags == defaults.Flags:
 		s.notes = append(s.notes, "No heap flags were given, so this predicts the defaults, not the log's flags: a heap of up to "+maximum+".")
 	case resolved.Flags.MaxHeapSize == 0 && p.Geometry.MaxHeap != present.Geometry.MaxHeap:
 		s.notes = append(s.notes, "No -Xmx was given, and the log's does not carry over: this predicts a heap of up to "+maximum+".")
+	}
+	if p.SelfTuning && !present.SelfTuning() {
+		s.notes = append(s.notes, "The log is of the classic policy, and this predicts the self-tuning one. Add "+tune.SelectSerial+" to keep the classic policy.")
+	} else if !p.SelfTuning && present.SelfTuning() {
+		s.notes = append(s.notes, "The log is of the self-tuning policy, and these flags select the classic one.")
 	}
 	if leak := s.leak(); leak != nil {
 		s.notes = append(s.notes, leak.Title+". "+leak.Evidence)
@@ -88,7 +100,7 @@ func predict(cmd *cobra.Command, line heapLine, asJSON bool) error {
 		return json.NewEncoder(out).Encode(predictResult{forecastOf(p, present), append([]string{}, line.flags.Args...), s.notes})
 	}
 	given := oneLine(line.flags.Args)
-	if resolved.Flags == policy.Defaults() {
+	if resolved.Flags == defaults.Flags {
 		given = "the default flags"
 	}
 	fmt.Fprintf(out, "Logged     %s (%s)\nPredicted  %s\n\n", strings.Join(present.Flags, " "), report.Printable(present.Name), given)

@@ -100,7 +100,7 @@ func TestTheLastRunOfALogHasThePresentFlags(t *testing.T) {
 		all = append(all, log...)
 	}
 	writeFile(t, "gc.log", string(all))
-	p := resultOf[predictResult](t, "predict gc.log -Xmx64m")
+	p := resultOf[predictResult](t, "predict gc.log -XX:+UseSerialGC -Xmx64m")
 	if p.Logged.YoungPauses != runs[1].YoungPauses || len(p.Notes) != 1 {
 		t.Errorf("the runs are %+v, and the prediction is %+v", runs, p)
 	}

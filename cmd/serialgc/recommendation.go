@@ -7,7 +7,6 @@ import (
 
 	"github.com/serialgc/serialgc/internal/report"
 	"github.com/serialgc/serialgc/internal/tune"
-	"github.com/serialgc/serialgc/internal/tune/trial"
 )
 
 // A recommendation is what both forms of tune print with --json.
@@ -73,8 +72,8 @@ func (r *recommendation) printGain(out io.Writer, label, basis string) {
 
 // pasteable returns flags as they are given to a heap of ours, or else to a JVM.
 func pasteable(flags []string, ours bool) []string {
-	if ours || slices.Contains(flags, trial.SelectSerial) {
+	if ours || slices.Contains(flags, tune.SelectSerial) {
 		return append([]string{}, flags...)
 	}
-	return append([]string{trial.SelectSerial}, flags...)
+	return append([]string{tune.SelectSerial}, flags...)
 }

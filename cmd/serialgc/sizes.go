@@ -35,6 +35,7 @@ func newSizesCommand(asJSON *bool) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		line.dropSelfTuning(cmd.ErrOrStderr())
 		sizes, err := sizesOf(line)
 		if err != nil {
 			return err

@@ -34,7 +34,7 @@ type trialJSON struct {
 	figuresJSON
 }
 
-func tuneCommand(cmd *cobra.Command, request trial.Request, asJSON bool) error {
+func tuneCommand(cmd *cobra.Command, line heapLine, request trial.Request, asJSON bool) error {
 	request.Progress = io.Discard
 	if isTerminal(cmd.ErrOrStderr()) {
 		request.Progress = cmd.ErrOrStderr()
@@ -48,6 +48,9 @@ func tuneCommand(cmd *cobra.Command, request trial.Request, asJSON bool) error {
 	o, err := trial.Search(ctx, request)
 	if err != nil {
 		return err
+	}
+	if !o.Ours {
+		line.dropSelfTuning(cmd.ErrOrStderr())
 	}
 	for i, t := range o.Trials {
 		if t.Output != "" {

@@ -21,6 +21,7 @@ import (
 const tuneHelp = `Recommend heap flags, from a program's GC logs or by running it.
 
 The goal is the least total pause within the present -Xmx, or within one that you give.
+For a heap of this library, it also considers the self-tuning policy.
 
 After "--" comes a command that starts a JVM or a program on this library. It is run again and
 again, without a shell or input, and gets its flags through JAVA_TOOL_OPTIONS and ` + flags.Variable + `.
@@ -77,7 +78,7 @@ func newTuneCommand(asJSON *bool) *cobra.Command {
 			if len(line.flags.PassedOver) > 0 {
 				fmt.Fprintln(cmd.ErrOrStderr(), `Warning: the options passed over do not reach the command; to use them, put them in it, after "--"`)
 			}
-			return tuneCommand(cmd, trial.Request{Command: line.command, Flags: line.flags.Args, Goal: goal, Budget: *runs}, *asJSON)
+			return tuneCommand(cmd, line, trial.Request{Command: line.command, Flags: line.flags.Args, Goal: goal, Budget: *runs}, *asJSON)
 		}
 		if cmd.Flags().Changed("runs") {
 			return errors.New(`--runs counts the runs of a command; remove it, or name a command after "--" in place of the log`)
@@ -86,12 +87,17 @@ func newTuneCommand(asJSON *bool) *cobra.Command {
 	})
 }
 
+func refuseBesideLog(arg string) error {
+	return fmt.Errorf("tune reads the present flags from the log, and takes only -Xmx, as a limit; remove %s, or give it to predict", arg)
+}
+
 func tuneLogs(cmd *cobra.Command, line heapLine, goal tune.Goal, asJSON bool) error {
 	for _, arg := range line.flags.Args {
-		if !strings.HasPrefix(arg, "-Xmx") && !strings.HasPrefix(arg, "-XX:MaxHeapSize=") && arg != trial.SelectSerial {
-			return fmt.Errorf("tune reads the present flags from the log, and takes only -Xmx, as a limit; remove %s, or give it to predict", arg)
+		if !strings.HasPrefix(arg, "-Xmx") && !strings.HasPrefix(arg, "-XX:MaxHeapSize=") && arg != tune.SelectSerial && !selfTuningFlag.MatchString(arg) {
+			return refuseBesideLog(arg)
 		}
 	}
+	goal.Classic = slices.Contains(line.flags.Args, tune.SelectSerial)
 	type advisedStudy struct {
 		study
 		advice tune.Advice
@@ -107,6 +113,11 @@ func tuneLogs(cmd *cobra.Command, line heapLine, goal tune.Goal, asJSON bool) er
 	}
 	advice := s.advice
 	present, p := s.Present(), advice.Prediction
+	if !present.Ours {
+		line.dropSelfTuning(cmd.ErrOrStderr())
+	} else if i := slices.IndexFunc(line.flags.Args, selfTuningFlag.MatchString); i >= 0 {
+		return refuseBesideLog(line.flags.Args[i])
+	}
 	r := recommendation{
 		Flags: pasteable(advice.Flags, present.Ours), Verdict: verdictWords[advice.Verdict].key, Reason: advice.Reason,
 		Leak: s.leak(), Notes: append(s.notes, imposedNotes(s.summaries[0])...),

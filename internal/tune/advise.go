@@ -46,7 +46,7 @@ func (m *Model) Advise(g Goal) (Advice, error) {
 		return Advice{}, fmt.Errorf("predictions reach a heap of %s; give a smaller -Xmx", policy.FormatSize(policy.HeapLimit))
 	}
 	s := search{m, g, cautious, func(*candidate) bool { return true }}
-	now := m.outcomes(&present.settings, present.Geometry, len(scenarios))
+	now := m.outcomes(&present.Settings, present.Geometry, len(scenarios))
 	// The present flags are an answer only if they do what is asked.
 	eligible := g.Cost(present) < missed && present.Geometry.MaxHeap <= s.largestHeap()
 	if eligible && g.GCShare == 0 {
@@ -57,7 +57,7 @@ func (m *Model) Advise(g Goal) (Advice, error) {
 	best := s.run()
 
 	advice := Advice{Verdict: Keep, Flags: present.Flags}
-	settings := present.settings
+	settings := present.Settings
 	var gain, worst float64
 	if best != nil {
 		ratios := make([]float64, len(now))
@@ -85,7 +85,7 @@ func (m *Model) Advise(g Goal) (Advice, error) {
 		advice.Reason = fmt.Sprintf("The best other flags might save %.0f %% of the pauses, but might add %.0f %%, and the log cannot tell which.",
 			100*gain, 100*(worst-1))
 	default:
-		advice.Verdict, advice.Flags, advice.Gain, settings = Change, best.spell(), gain, best.flags
+		advice.Verdict, advice.Flags, advice.Gain, settings = Change, present.spell(best.setting), gain, best.flags
 	}
 	var err error
 	if advice.Prediction, err = m.Predict(settings); err != nil {
@@ -129,11 +129,21 @@ func (m *Model) reason(g Goal, c *candidate, p *Prediction) string {
 		parts = append(parts, "the heap has room for all that the log shows to be live")
 	case g.GCShare > 0:
 		parts = append(parts, fmt.Sprintf("this is the smallest heap that keeps pauses within %.3g %% of the time", 100*g.GCShare))
-	case present.Geometry.InitialHeap < present.Geometry.MaxHeap/2:
+	case c.selfTuning && present.SelfTuning() && c.initialHeap > present.Geometry.InitialHeap:
+		parts = append(parts, "a larger -Xms gives the heap more room than it takes by itself")
+	case c.initialHeap == c.maxHeap && present.Geometry.InitialHeap < present.Geometry.MaxHeap/2:
 		parts = append(parts, "the heap starts at full size")
 	}
-	if will.Young+will.Full == 0 {
+	switch {
+	case c.selfTuning && !present.SelfTuning():
+		parts = append(parts, "the self-tuning policy sizes the spaces, so remove every flag that only the classic one has")
+	case !c.selfTuning && present.SelfTuning():
+		parts = append(parts, "these flags select the classic policy")
+	case will.Young+will.Full == 0:
 		return "Eden holds all that this run allocates, so nothing is ever collected."
+	}
+	if c.pauseGoal != 0 && c.pauseGoal != present.Settings.MaxGCPauseMillis {
+		parts = append(parts, "the pause goal keeps eden small enough to collect in time")
 	}
 	if float64(will.Young) < 0.85*float64(was.Young) {
 		add("a larger eden gives objects more time to die, and young collections fall from %[2]d to %[1]d", will.Young, was.Young)
@@ -142,6 +152,7 @@ func (m *Model) reason(g Goal, c *candidate, p *Prediction) string {
 	}
 	survivor := m.profiles[0].run.steps[len(m.profiles[0].run.steps)-1].after.from.Capacity
 	switch {
+	case c.selfTuning || present.SelfTuning():
 	case c.maxThreshold <= 1 && present.MaxThreshold > c.maxThreshold && !present.hasAges:
 		parts = append(parts, "promoting survivors sooner saves copying them again")
 	case c.maxThreshold <= 1 && present.MaxThreshold > c.maxThreshold:

@@ -49,7 +49,7 @@ func TestEachGoalIsKeptOrSaidToBeOutOfReach(t *testing.T) {
 }
 
 func TestFlagsThatCauseNoPauseAreKept(t *testing.T) {
-	run := ring{megabytes: 10}.run(t, "-Xms64m -Xmx64m")
+	run := ring{megabytes: 10}.run(t, classic+"-Xms64m -Xmx64m")
 	if a := advise(t, modelOf(t, run), tune.Goal{}, tune.Keep); !slices.Equal(a.Flags, run.Flags) {
 		t.Errorf("got %s", a.Flags)
 	}
@@ -67,7 +67,7 @@ func TestAShareOfTimeNeedsALogWithTimes(t *testing.T) {
 
 func TestTrialsDoNotRepeatThemselves(t *testing.T) {
 	program := ring{megabytes: 100}
-	runs := []*tune.Run{program.run(t, "-Xms24m -Xmx24m")}
+	runs := []*tune.Run{program.run(t, classic+"-Xms24m -Xmx24m")}
 	for range 4 {
 		flags, ok := modelOf(t, runs...).NextTrial(tune.Goal{})
 		if !ok {

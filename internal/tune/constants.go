@@ -63,6 +63,11 @@ const (
 	mostWaste   = 0.25  // the share of eden that may be left because a large object does not fit
 	leastRoom   = 0.004 // with less of the heap free than this, some request will not fit
 	nearness    = 2     // how fast a run's own error stops mattering with distance
+	otherPolicy = 2     // the distance between the two policies in the same heap
+	idleGoal    = 100   // a pause goal of so many milliseconds is as good as none
 	// The factors within which most runs under the same flags agree.
 	pauseNoise, countNoise = 1.2, 1.02
+	// The self-tuning policy chooses between edens of nearly equal cost by figures that a log
+	// lacks. That changes its counts of collections more than its pauses.
+	edenNoise, planNoise = 1.8, 1.2
 )

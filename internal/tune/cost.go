@@ -55,7 +55,7 @@ func costsOf(run *Run, survival *survival) *costs {
 		c.weights = &ourWeights
 	}
 	var touched frontier
-	if run.midway {
+	if run.midway || run.SelfTuning() {
 		touched = allTouched
 	}
 	var work, pauses, allocated []float64
@@ -66,7 +66,7 @@ func costsOf(run *Run, survival *survival) *costs {
 		case s.scavenged():
 			kept := float64(s.after.from.Used)
 			work = append(work, c.of(scavenge{kept, s.promoted(), kept + s.promoted() + s.direct - survival.fates[i].total(), touched.advance(kept, before, after), before}))
-			allocated = append(allocated, s.allocated)
+			allocated = append(allocated, s.allocated-s.stretch)
 			pauses = append(pauses, float64(s.pause))
 		case s.kind == gclog.Full:
 			touched.tenured = max(touched.tenured, before, after)

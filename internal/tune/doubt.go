@@ -27,6 +27,16 @@ func (m *Model) doubts(f *policy.Flags, p *Prediction) []Doubt {
 	}
 	first := m.profiles[0]
 	run, live := first.run, m.peakLive
+	// Beside a self-tuning log, a run settles a doubt by starting small, which brings many collections of both kinds.
+	selfTuning := run.SelfTuning() && f.UseAdaptiveSizePolicy
+	flagsOf := func(s setting) []string {
+		if s = s.withinLimit(); selfTuning {
+			if s = selfTuningHeap(wholeHeap(0), max(s.maxHeap, wholeHeap(0)), 0); s.maxHeap <= run.Geometry.MaxHeap && run.Geometry.InitialHeap <= 2*s.initialHeap {
+				return nil // the logged run did
+			}
+		}
+		return run.spell(s)
+	}
 	every := func(holds func(*profile) bool) bool {
 		return !slices.ContainsFunc(m.profiles, func(p *profile) bool { return !holds(p) })
 	}
@@ -34,17 +44,17 @@ func (m *Model) doubts(f *policy.Flags, p *Prediction) []Doubt {
 	switch {
 	case run.OutOfMemory:
 		add("The run ran out of memory, so the log does not show how much the rest of it needs.",
-			fixedHeap(2*run.Geometry.MaxHeap, 0, 0, run.MaxThreshold).withinLimit().spell())
+			flagsOf(fixedHeap(2*run.Geometry.MaxHeap, 0, 0, run.MaxThreshold)))
 	case live.high > 1.2*live.low && (p.High.Full > p.Low.Full+p.Low.Full/4 || p.OutOfMemory != NoRisk):
 		why := "Too few full collections measure the live set"
 		if every(func(p *profile) bool { return p.run.Figures.Full == 0 }) {
 			why = "No full collection measures the live set"
 		}
-		add(fmt.Sprintf("%s, whose peak may be anywhere from %s to %s.", why, size(live.low), size(live.high)), m.liveSetProbe().spell())
+		add(fmt.Sprintf("%s, whose peak may be anywhere from %s to %s.", why, size(live.low), size(live.high)), flagsOf(m.liveSetProbe()))
 	case p.OutOfMemory == Possible:
 		heap := wholeHeap(2 * live.high)
 		add("A peak of the live set that came and went between two collections would not show.",
-			fixedHeap(heap, wholeMegabytes(live.likely/8), 0, 15).withinLimit().spell())
+			flagsOf(fixedHeap(heap, wholeMegabytes(live.likely/8), 0, 15)))
 	}
 	switch {
 	case every(func(p *profile) bool { return p.run.coarse }):
@@ -53,13 +63,17 @@ func (m *Model) doubts(f *policy.Flags, p *Prediction) []Doubt {
 		heap := wholeHeap(max(float64(run.Geometry.MaxHeap), 3*live.high))
 		young := min(heap/3, wholeMegabytes(run.clock()/20))
 		heap = min(heap, wholeHeap(4*run.clock()+4*run.preload))
-		add("Too few young collections show how much survives.", fixedHeap(heap, young, 0, 15).withinLimit().spell())
+		add("Too few young collections show how much survives.", flagsOf(fixedHeap(heap, young, 0, 15)))
+	case every(func(p *profile) bool { return p.run.SelfTuning() }):
+		if !selfTuning || m.distance(f, p.Geometry, run) > 0.5 {
+			add("The self-tuning policy promotes early, so the log shows little of how soon survivors die.", nil)
+		}
 	case every(func(p *profile) bool { return p.survival.overflow > 0.85 }) &&
 		(p.Geometry.Young() > run.Geometry.Young()*5/4 || p.Geometry.Eden < run.Geometry.Eden/2 || p.Geometry.Survivor > run.Geometry.Survivor*5/4):
-		eden := run.steps[len(run.steps)-1].before.eden.Capacity
+		eden := int64(run.lastEden())
 		heap := wholeHeap(float64(run.Geometry.TenuredMax + 3*eden))
 		add("The survivor spaces nearly always overflowed, so the log does not show how soon survivors die.",
-			fixedHeap(heap, wholeMegabytes(float64(3*eden)), 1, 15).withinLimit().spell())
+			flagsOf(fixedHeap(heap, wholeMegabytes(float64(3*eden)), 1, 15)))
 	case every(func(p *profile) bool { return !p.run.hasAges }) && f.MaxTenuringThreshold != run.MaxThreshold && run.MaxThreshold > 0:
 		add("The log has no age tables, so how soon survivors die is inferred.", run.Flags)
 	}
@@ -75,7 +89,7 @@ func (m *Model) doubts(f *policy.Flags, p *Prediction) []Doubt {
 func (m *Model) liveSetProbe() setting {
 	live := m.peakLive
 	heap := wholeHeap(max(2*live.high, live.high+m.profiles[0].run.clock()/40))
-	return fixedHeap(heap, heap-wholeMegabytes(live.low), 30, 0).withinLimit()
+	return fixedHeap(heap, heap-wholeMegabytes(live.low), 30, 0)
 }
 
 // withinLimit shrinks the setting of a fixed heap to the largest heap, if it is larger.

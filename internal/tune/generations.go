@@ -89,3 +89,21 @@ func guessGenerations(records []record) []record {
 	}
 	return records
 }
+
+// guessEdens divides the totals of a self-tuning log without detail. It takes each eden to
+// be what was allocated in it, and all that a collection leaves to be in Tenured.
+func guessEdens(records []record) []record {
+	records = slices.DeleteFunc(records, func(r record) bool { return r.kind == gclog.Exit })
+	var held int64
+	for i := range records {
+		r := &records[i]
+		before, after := r.before.tenured, r.after.tenured
+		eden := max(before.Used-held, 0)
+		r.missing &^= gclog.FactGenerations | gclog.FactSurvivors
+		r.before = spaces{eden: gclog.Space{Used: eden, Capacity: eden}, tenured: gclog.Space{Used: before.Used - eden, Capacity: before.Capacity - eden}}
+		// A failed promotion is counted twice, in eden and in Tenured.
+		r.failed = r.failed || r.kind == gclog.Young && after.Used > before.Used
+		held = after.Used
+	}
+	return records
+}

@@ -52,7 +52,7 @@ func predict(t *testing.T, m *tune.Model, line string) tune.Prediction {
 	t.Helper()
 	set, err := flags.Parse(strings.Fields(line))
 	succeed(t, err)
-	r, err := set.Resolve(func() int64 { return 8 << 30 })
+	r, err := m.Present().Reads(set).Resolve(func() int64 { return 8 << 30 })
 	succeed(t, err)
 	p, err := m.Predict(r.Flags)
 	succeed(t, err)
@@ -65,6 +65,9 @@ type ring struct {
 	megabytes, collectEvery int
 	keepAll                 bool
 }
+
+// classic goes before flags that would by themselves select the self-tuning policy.
+const classic = tune.SelectSerial + " "
 
 func (g ring) run(t *testing.T, line string) *tune.Run {
 	t.Helper()

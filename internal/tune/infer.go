@@ -11,54 +11,6 @@ import (
 	"github.com/serialgc/serialgc/internal/policy"
 )
 
-// A setting is the flags that tuning varies. Zero stands for a size or ratio
-// that is left at its default.
-type setting struct {
-	initialHeap, maxHeap, young int64
-	newRatio, survivorRatio     int
-	maxThreshold                int
-	youngMax                    int64 // if young may grow
-}
-
-// fixedHeap returns the setting of a heap that starts at its full size.
-func fixedHeap(heap, young int64, survivorRatio, maxThreshold int) setting {
-	return setting{initialHeap: heap, maxHeap: heap, young: young, survivorRatio: survivorRatio, maxThreshold: maxThreshold}
-}
-
-func (s setting) resolve(rules policy.Rules) policy.Flags {
-	f := policy.Defaults()
-	f.Rules = rules
-	f.InitialHeapSize, f.MinHeapSize, f.MaxHeapSize = s.initialHeap, s.initialHeap, s.maxHeap
-	f.NewSize, f.MaxNewSize = s.young, max(s.young, s.youngMax)
-	f.NewRatio, f.SurvivorRatio = cmp.Or(s.newRatio, f.NewRatio), cmp.Or(s.survivorRatio, f.SurvivorRatio)
-	f.MaxTenuringThreshold = min(s.maxThreshold, policy.MaxAge)
-	f.NeverTenure = s.maxThreshold > policy.MaxAge
-	return f
-}
-
-func (s setting) spell() []string {
-	defaults := policy.Defaults()
-	flags := []string{"-Xms" + policy.FormatSize(s.initialHeap), "-Xmx" + policy.FormatSize(s.maxHeap)}
-	if s.youngMax > s.young {
-		flags = append(flags, "-XX:NewSize="+policy.FormatSize(s.young), "-XX:MaxNewSize="+policy.FormatSize(s.youngMax))
-	} else if s.young != 0 {
-		flags = append(flags, "-Xmn"+policy.FormatSize(s.young))
-	}
-	if s.newRatio != 0 && s.newRatio != defaults.NewRatio {
-		flags = append(flags, "-XX:NewRatio="+strconv.Itoa(s.newRatio))
-	}
-	if s.survivorRatio != 0 && s.survivorRatio != defaults.SurvivorRatio {
-		flags = append(flags, "-XX:SurvivorRatio="+strconv.Itoa(s.survivorRatio))
-	}
-	switch {
-	case s.maxThreshold > policy.MaxAge:
-		flags = append(flags, "-XX:+NeverTenure")
-	case s.maxThreshold != defaults.MaxTenuringThreshold:
-		flags = append(flags, "-XX:MaxTenuringThreshold="+strconv.Itoa(s.maxThreshold))
-	}
-	return flags
-}
-
 // inferFlags finds the plainest flags that give the sizes with which the run began.
 func (r *Run) inferFlags(header *gclog.Event, rules policy.Rules) error {
 	const heapUnit = 2 << 20
@@ -72,6 +24,15 @@ func (r *Run) inferFlags(header *gclog.Event, rules policy.Rules) error {
 	if s.maxHeap > policy.HeapLimit {
 		return fmt.Errorf("its heap may grow to %s, and predictions reach %s; log a run with a smaller -Xmx",
 			policy.FormatSize(s.maxHeap), policy.FormatSize(policy.HeapLimit))
+	}
+	if header.SelfTuning {
+		// Without a header, the least that the heap ever took stands for its floor.
+		if header.InitialHeap == 0 {
+			for i := range r.steps {
+				s.initialHeap = min(s.initialHeap, whole(r.steps[i].after.committed()))
+			}
+		}
+		return r.adopt(selfTuningHeap(min(s.initialHeap, s.maxHeap), s.maxHeap, int(header.PauseGoal.Milliseconds())), rules)
 	}
 	if header.MaxHeap == 0 && s.initialHeap < s.maxHeap {
 		// Each generation grows within its own share of the maximum.
@@ -113,10 +74,14 @@ func (r *Run) inferFlags(header *gclog.Event, rules policy.Rules) error {
 		math.Abs(float64(sizes().Survivor-survivor)) > 0.15*float64(survivor) {
 		s.survivorRatio = max(int(young/max(survivor, policy.SpaceAlignment))-2, 1)
 	}
+	return r.adopt(s, rules)
+}
 
-	r.Flags, r.MaxThreshold, r.settings = s.spell(), s.maxThreshold, s.resolve(rules)
-	var err error
-	if r.Geometry, _, err = policy.Sizes(r.settings, 0); err != nil {
+// adopt makes s the run's own setting.
+func (r *Run) adopt(s setting, rules policy.Rules) (err error) {
+	r.MaxThreshold, r.Settings = s.maxThreshold, s.resolve(rules)
+	r.Flags = r.spell(s)
+	if r.Geometry, _, err = policy.Sizes(r.Settings, 0); err != nil {
 		return fmt.Errorf("no flags give the sizes that it shows: %w", err)
 	}
 	return nil

@@ -49,12 +49,12 @@ func liveSetByPromotion(run *Run, s *survival) []band {
 	held := make([]float64, len(steps))   // in the heap, had the step ended in a young collection
 	inflow := make([]float64, len(steps)) // into Tenured, since the start
 	var fulls []int
-	rules := policy.New(run.settings, run.Geometry)
+	rules, tuner := policy.New(run.Settings, run.Geometry), policy.NewTuner(&run.Settings, run.Geometry)
 	used, promoted := run.preload, 0.0
 	for i := range steps {
 		st, f := &steps[i], s.fates[i]
 		if held[i] = float64(st.after.used()); st.scavenged() {
-			promoted += st.promoted() + st.direct
+			promoted += st.promoted() + st.direct + st.stretch
 		} else {
 			held[i] = used + f.aged + f.early
 			promoted += f.aged + f.early
@@ -64,8 +64,15 @@ func liveSetByPromotion(run *Run, s *survival) []band {
 			fulls = append(fulls, i)
 			used = float64(st.after.used())
 			lastResort := i > 0 && st.allocated == 0 && st.cause == forRoom && steps[i-1].kind == gclog.Full
+			allowed := rules.DeadSpace(len(fulls), st.before.tenured.Capacity, lastResort)
+			if run.SelfTuning() {
+				if allowed = 0; st.cause == forRoom && !lastResort {
+					allowed = tuner.DeadSpace(st.before.committed())
+				}
+				tuner.ObserveFull(&policy.FullReport{Used: st.before.used() - st.before.eden.Used, Live: st.after.used()})
+			}
 			// Dead space counts as used.
-			dead := float64(min(rules.DeadSpace(len(fulls), st.before.tenured.Capacity, lastResort), st.before.tenured.Used))
+			dead := float64(min(allowed, st.before.tenured.Used))
 			likely := min(dead, 0.15*used)
 			live[i] = band{used - min(dead, 0.5*used), used - likely, used - likely/3}
 		}

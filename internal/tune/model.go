@@ -41,7 +41,7 @@ func NewModel(runs []*Run) (*Model, error) {
 	for _, run := range runs {
 		ratio := (run.clock() + 1) / (subject.clock() + 1)
 		// Without its exit, a log leaves out up to an eden of allocation.
-		slack := float64(max(run.Geometry.YoungMax, subject.Geometry.YoungMax))
+		slack := max(run.unlogged(), subject.unlogged())
 		same := ratio < sameWork && ratio > 1/sameWork
 		if !same && run.Name != subject.Name && run.Finished && subject.Finished && !run.OutOfMemory && !subject.OutOfMemory &&
 			!run.midway && !subject.midway && (ratio > 1.5 || ratio < 1/1.5) && math.Abs(run.clock()-subject.clock()) > slack {
@@ -52,7 +52,7 @@ func NewModel(runs []*Run) (*Model, error) {
 			continue // their clocks have no common start
 		}
 		p := newProfile(run)
-		if all = append(all, p); run == subject || same && !run.OutOfMemory && run.settings.Rules == subject.settings.Rules {
+		if all = append(all, p); run == subject || same && !run.OutOfMemory && run.Settings.Rules == subject.Settings.Rules {
 			m.profiles = append(m.profiles, p)
 		}
 	}
@@ -97,12 +97,21 @@ func (m *Model) shareFullCosts(all []*profile) {
 // Present returns the run whose flags are the present ones.
 func (m *Model) Present() *Run { return m.runs[0] }
 
-func (m *Model) rules() policy.Rules { return m.profiles[0].run.settings.Rules }
+func (m *Model) rules() policy.Rules { return m.profiles[0].run.Settings.Rules }
 
 // distance says how unlike two settings are to a program, in about the number of
 // times that a size was multiplied by e.
-func distance(f *policy.Flags, g policy.Geometry, run *Run) float64 {
+func (m *Model) distance(f *policy.Flags, g policy.Geometry, run *Run) float64 {
 	apart := func(a, b int64) float64 { return math.Abs(math.Log(float64(a+1) / float64(b+1))) }
+	if f.UseAdaptiveSizePolicy != run.SelfTuning() {
+		return otherPolicy + apart(g.MaxHeap, run.Geometry.MaxHeap)
+	}
+	if f.UseAdaptiveSizePolicy {
+		// A limit that the heap never reaches makes no difference, and a goal of 1 ms a great one.
+		live, goal := m.peakLive.likely, func(f *policy.Flags) int64 { return int64(min(cmp.Or(f.MaxGCPauseMillis, idleGoal), idleGoal)) }
+		return apart(settledHeap(f, g, live), settledHeap(&run.Settings, run.Geometry, live)) +
+			(apart(g.InitialHeap, run.Geometry.InitialHeap)+apart(goal(f), goal(&run.Settings)))/3
+	}
 	rules := policy.New(*f, g)
 	return apart(g.Eden, run.Geometry.Eden) + apart(g.TenuredMax, run.Geometry.TenuredMax) +
 		(apart(g.Survivor, run.Geometry.Survivor)+apart(g.Tenured, run.Geometry.Tenured))/3 +
@@ -119,7 +128,7 @@ func (m *Model) outcomes(f *policy.Flags, g policy.Geometry, count int) []outcom
 	}
 	sources := make([]source, len(m.profiles))
 	for i, p := range m.profiles {
-		d := distance(f, g, p.run)
+		d := m.distance(f, g, p.run)
 		sources[i] = source{p, d, (0.05 + p.survival.seen) / ((0.3 + d) * (0.3 + d))}
 	}
 	slices.SortStableFunc(sources, func(a, b source) int { return cmp.Compare(b.weight, a.weight) })

@@ -2,6 +2,7 @@ package tune
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"slices"
 
@@ -26,6 +27,7 @@ func (r Risk) String() string { return [...]string{"none", "possible", "likely"}
 type Prediction struct {
 	Likely, Low, High Figures
 	OutOfMemory       Risk
+	SelfTuning        bool
 	Geometry          policy.Geometry
 	Doubts            []Doubt
 }
@@ -33,13 +35,15 @@ type Prediction struct {
 // Predict replays the program under f, which is a whole set of flags. Sizes that
 // are left to the machine's memory go by the log's, if it tells.
 func (m *Model) Predict(f policy.Flags) (Prediction, error) {
-	f.Rules = m.rules()
+	if f.Rules = m.rules(); f.UseAdaptiveSizePolicy && !m.Present().Ours {
+		return Prediction{}, errors.New("a JVM has no self-tuning policy")
+	}
 	g, _, err := policy.Sizes(f, cmp.Or(m.Present().memory, machine.Memory()))
 	if err != nil {
 		return Prediction{}, err
 	}
 	outcomes := m.outcomes(&f, g, len(scenarios))
-	p := Prediction{Geometry: g, OutOfMemory: m.risk(outcomes, g)}
+	p := Prediction{SelfTuning: f.UseAdaptiveSizePolicy, Geometry: g, OutOfMemory: m.risk(outcomes, g)}
 	if p.OutOfMemory != Likely {
 		outcomes = slices.DeleteFunc(outcomes, func(o outcome) bool { return o.outOfMemory })
 	}
@@ -63,11 +67,19 @@ func (m *Model) Predict(f policy.Flags) (Prediction, error) {
 	// A price that few pauses set, or that is carried far, is less sure.
 	far, pauses := math.Inf(1), 0
 	for _, p := range m.profiles {
-		far, pauses = min(far, distance(&f, g, p.run)), pauses+p.run.Figures.Young+p.run.Figures.Full
+		far, pauses = min(far, m.distance(&f, g, p.run)), pauses+p.run.Figures.Young+p.run.Figures.Full
 	}
 	timeNoise := math.Exp(math.Hypot(math.Log(pauseNoise), math.Hypot(0.08*far, 0.4/math.Sqrt(float64(pauses)+0.2))))
-	young := spread(func(o *outcome) float64 { return o.young }, countNoise*doubt)
-	full := spread(func(o *outcome) float64 { return o.full }, countNoise*doubt)
+	youngNoise, fullNoise, novelty := countNoise, countNoise, min(2*far, 1)
+	if f.UseAdaptiveSizePolicy {
+		chosen := max(1-float64(len(m.profiles[0].forced))/max(outcomes[0].full, 1), 0) // the share of full collections
+		youngNoise, fullNoise = youngNoise*math.Pow(edenNoise, novelty), fullNoise*math.Pow(edenNoise, novelty*chosen)
+	}
+	if f.UseAdaptiveSizePolicy || m.profiles[0].run.SelfTuning() {
+		timeNoise *= math.Pow(planNoise, novelty)
+	}
+	young := spread(func(o *outcome) float64 { return o.young }, youngNoise*doubt)
+	full := spread(func(o *outcome) float64 { return o.full }, fullNoise*doubt)
 	pause := spread((*outcome).pause, timeNoise*doubt)
 	longest := spread(func(o *outcome) float64 { return o.longest }, 1.3*timeNoise*doubt)
 	peakNoise := 1.0
@@ -103,7 +115,7 @@ func (m *Model) risk(outcomes []outcome, g policy.Geometry) Risk {
 	live, room := m.peakLive, usable(g)
 	held, eden := math.Inf(1), math.Inf(1)
 	for _, p := range m.profiles {
-		held, eden = min(held, p.held), min(eden, float64(p.run.steps[len(p.run.steps)-1].before.eden.Capacity))
+		held, eden = min(held, p.held), min(eden, p.run.lastEden())
 	}
 	needed := 1.1 * max(live.high, min(2*live.likely, held), min(4*live.likely, live.likely+eden))
 	sufficed := slices.ContainsFunc(m.profiles, func(p *profile) bool { return usable(p.run.Geometry) <= room })
@@ -118,6 +130,9 @@ func (m *Model) risk(outcomes []outcome, g policy.Geometry) Risk {
 
 // usable returns the bytes that live objects can fill in a fully grown heap.
 func usable(g policy.Geometry) int64 {
+	if g.YoungMax == g.MaxHeap { // as only under the self-tuning policy
+		return g.MaxHeap
+	}
 	return g.MaxHeap - int64(float64(g.YoungMax)*float64(2*g.Survivor)/float64(g.Young()))
 }
 

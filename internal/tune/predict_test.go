@@ -89,10 +89,10 @@ func TestPredictionsMatchMeasuredJVMs(t *testing.T) {
 func TestCountsMatchARealHeap(t *testing.T) {
 	// The long run has so many collections that a replay works out only some.
 	for _, program := range []ring{{megabytes: 300}, {megabytes: 3000}} {
-		m := modelOf(t, program.run(t, "-Xms12m -Xmx12m"))
+		m := modelOf(t, program.run(t, classic+"-Xms12m -Xmx12m"))
 		for _, line := range []string{
-			"-Xms16m -Xmx16m -Xmn1m", "-Xms24m -Xmx24m", "-Xms16m -Xmx16m -XX:MaxTenuringThreshold=0",
-			"-Xms2m -Xmx32m", "-Xms12m -Xmx12m -Xmn9m", "-Xms16m -Xmx16m -XX:SurvivorRatio=2", "-Xms12m -Xmx12m -XX:+KeepYoungOnFullGC",
+			"-Xms16m -Xmx16m -Xmn1m", classic + "-Xms24m -Xmx24m", "-Xms16m -Xmx16m -XX:MaxTenuringThreshold=0",
+			classic + "-Xms2m -Xmx32m", "-Xms12m -Xmx12m -Xmn9m", "-Xms16m -Xmx16m -XX:SurvivorRatio=2", "-Xms12m -Xmx12m -XX:+KeepYoungOnFullGC",
 		} {
 			got, want := predict(t, m, line), program.run(t, line).Figures
 			if !near(got.Likely.Young, want.Young, 0.1, 3) || !near(got.Likely.Full, want.Full, 0.25, 1) ||
@@ -100,15 +100,18 @@ func TestCountsMatchARealHeap(t *testing.T) {
 				t.Errorf("%d MB under %s: predicted %+v with risk %v, and it took %+v", program.megabytes, line, got.Likely, got.OutOfMemory, want)
 			}
 		}
-		if risk := predict(t, m, "-Xmx4m").OutOfMemory; risk != tune.Likely || !program.run(t, "-Xmx4m").OutOfMemory {
+		if risk := predict(t, m, classic+"-Xmx4m").OutOfMemory; risk != tune.Likely || !program.run(t, classic+"-Xmx4m").OutOfMemory {
 			t.Errorf("the risk in a heap no larger than the live set is %v", risk)
 		}
 	}
 }
 
 func TestExplicitCollectionsCarryOver(t *testing.T) {
-	m := modelOf(t, ring{megabytes: 200, collectEvery: 40}.run(t, "-Xms24m -Xmx24m"))
-	for line, want := range map[string]int{"-Xms256m -Xmx256m": 5, "-Xms256m -Xmx256m -XX:+DisableExplicitGC": 0} {
+	m := modelOf(t, ring{megabytes: 200, collectEvery: 40}.run(t, classic+"-Xms24m -Xmx24m"))
+	for line, want := range map[string]int{
+		"-Xms256m -Xmx256m": 5, "-Xms256m -Xmx256m -XX:+DisableExplicitGC": 0,
+		classic + "-Xms256m -Xmx256m": 5, classic + "-Xms256m -Xmx256m -XX:+DisableExplicitGC": 0,
+	} {
 		if p := predict(t, m, line); p.Low.Full != want || p.High.Full != want {
 			t.Errorf("%s: %d to %d full collections, want %d", line, p.Low.Full, p.High.Full, want)
 		}
@@ -130,7 +133,7 @@ func TestMetadataCollectionsCarryOverWhateverTheFlags(t *testing.T) {
 func TestTheRunThatADoubtNamesSettlesIt(t *testing.T) {
 	program := ring{megabytes: 300}
 	roomy := program.run(t, "-Xms96m -Xmx96m -Xmn8m")
-	const tight = "-Xms14m -Xmx14m"
+	const tight = classic + "-Xms14m -Xmx14m"
 	p := predict(t, modelOf(t, roomy), tight)
 	if p.OutOfMemory == tune.NoRisk || len(p.Doubts) == 0 || !strings.Contains(p.Doubts[0].What, "No full collection") {
 		t.Fatalf("a log with no full collection gave the risk %v and the doubts %q", p.OutOfMemory, p.Doubts)
@@ -144,8 +147,8 @@ func TestTheRunThatADoubtNamesSettlesIt(t *testing.T) {
 }
 
 func TestALogThatRanOutPromisesNothingOfALargerHeap(t *testing.T) {
-	m := modelOf(t, ring{megabytes: 100}.run(t, "-Xms4m -Xmx4m"))
-	if same, larger := predict(t, m, "-Xms4m -Xmx4m"), predict(t, m, "-Xmx1g"); same.OutOfMemory != tune.Likely || larger.OutOfMemory != tune.Possible {
+	m := modelOf(t, ring{megabytes: 100}.run(t, classic+"-Xms4m -Xmx4m"))
+	if same, larger := predict(t, m, classic+"-Xms4m -Xmx4m"), predict(t, m, classic+"-Xmx1g"); same.OutOfMemory != tune.Likely || larger.OutOfMemory != tune.Possible {
 		t.Errorf("the risks are %v and %v", same.OutOfMemory, larger.OutOfMemory)
 	}
 	advise(t, m, tune.Goal{}, tune.Unreachable)
@@ -164,7 +167,8 @@ func TestARotatedLogPredictsItsOwnPart(t *testing.T) {
 
 func TestFlagsAreInferredFromTheSizes(t *testing.T) {
 	for _, line := range []string{
-		"-Xms16m -Xmx16m", "-Xms4m -Xmx32m", "-Xms24m -Xmx24m -XX:NewRatio=1", "-Xms20m -Xmx20m -Xmn7m -XX:SurvivorRatio=3",
+		"-Xms16m -Xmx16m", "-Xms4m -Xmx32m", "-Xms8m -Xmx32m -XX:MaxGCPauseMillis=5",
+		classic + "-Xms16m -Xmx16m", classic + "-Xms4m -Xmx32m", "-Xms24m -Xmx24m -XX:NewRatio=1", "-Xms20m -Xmx20m -Xmn7m -XX:SurvivorRatio=3",
 		"-Xms16m -Xmx16m -XX:MaxTenuringThreshold=2", "-Xms16m -Xmx16m -XX:+NeverTenure",
 	} {
 		if got := strings.Join(ring{megabytes: 60}.run(t, line).Flags, " "); got != line {
@@ -203,10 +207,11 @@ func TestLogsOfEveryJDKGiveAModel(t *testing.T) {
 }
 
 func TestDamagedLogsGiveAnErrorOrAnOrderlyAnswer(t *testing.T) {
-	for seed := range uint64(60) {
+	for seed := range uint64(90) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		rarity := 1 + random.IntN(30)
 		m, err := tune.NewModel(record(t, "testdata/rhino.log.gz", func(e *gclog.Event) bool {
+			e.SelfTuning = seed >= 60
 			for _, size := range []*int64{&e.Before.Eden.Used, &e.Before.From.Used, &e.Before.Tenured.Used, &e.After.Eden.Used,
 				&e.After.From.Used, &e.After.From.Capacity, &e.After.Tenured.Used, &e.Ages[1], &e.Ages[31], (*int64)(&e.Pause)} {
 				if random.IntN(10*rarity) == 0 {
@@ -223,7 +228,7 @@ func TestDamagedLogsGiveAnErrorOrAnOrderlyAnswer(t *testing.T) {
 }
 
 func TestLogsOfDifferentWorkAreRefused(t *testing.T) {
-	short, long := ring{megabytes: 50}.run(t, "-Xmx16m"), ring{megabytes: 300}.run(t, "-Xmx16m")
+	short, long := ring{megabytes: 50}.run(t, classic+"-Xmx16m"), ring{megabytes: 300}.run(t, classic+"-Xmx16m")
 	for want, runs := range map[string][]*tune.Run{"different work": {short, long}, "one program": {short, record(t, "testdata/h2.log.gz", nil)[0]}} {
 		if _, err := tune.NewModel(runs); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error about %s", err, want)
@@ -236,15 +241,15 @@ func TestLogsOfDifferentWorkAreRefused(t *testing.T) {
 func TestTheRangeCoversSurvivorsThatOverflowAndDie(t *testing.T) {
 	program := ring{megabytes: 400, keepAll: true}
 	const line = "-Xms64m -Xmx64m -Xmn5m -XX:SurvivorRatio=2"
-	p, want := predict(t, modelOf(t, program.run(t, "-Xms64m -Xmx64m")), line), program.run(t, line).Figures
+	p, want := predict(t, modelOf(t, program.run(t, classic+"-Xms64m -Xmx64m")), line), program.run(t, line).Figures
 	if want.Full < 3 || p.Low.Full > want.Full || p.High.Full < want.Full-1 {
 		t.Errorf("predicted %d to %d full collections, and it took %d", p.Low.Full, p.High.Full, want.Full)
 	}
 }
 
 func TestAPeakThatEdenCouldHideIsARisk(t *testing.T) {
-	m := modelOf(t, ring{megabytes: 200, collectEvery: 50}.run(t, "-Xms96m -Xmx96m"))
-	if small, large := predict(t, m, "-Xmx14m").OutOfMemory, predict(t, m, "-Xmx40m").OutOfMemory; small != tune.Possible || large != tune.NoRisk {
+	m := modelOf(t, ring{megabytes: 200, collectEvery: 50}.run(t, classic+"-Xms96m -Xmx96m"))
+	if small, large := predict(t, m, classic+"-Xmx14m").OutOfMemory, predict(t, m, classic+"-Xmx40m").OutOfMemory; small != tune.Possible || large != tune.NoRisk {
 		t.Errorf("the risks are %v and %v", small, large)
 	}
 }

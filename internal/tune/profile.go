@@ -58,7 +58,7 @@ func newProfile(run *Run) *profile {
 	p.own = sync.OnceValue(func() (own *[len(scenarios)]outcome) {
 		own = new([len(scenarios)]outcome)
 		for i, g := range p.programs() {
-			own[i] = g.replay(&run.settings, run.Geometry)
+			own[i] = g.replay(&run.Settings, run.Geometry)
 		}
 		return own
 	})

@@ -93,7 +93,7 @@ func newProgram(p *profile, s *survival, sc scenario) *program {
 		brief := (promoted - kept) * f.early / max(promoted, 1) * earlyBrief
 		m.lasting = lasting{last.medium + f.medium*volume, last.churn + (promoted-kept-brief)*volume, last.kept + kept}
 		m.clock, m.price = st.clock, p.costs.young[i]
-		if m.unit, m.brief = float64(st.before.eden.Capacity), (f.brief+brief)*volume; st.kind != gclog.Young && st.allocated > 0 {
+		if m.unit, m.brief = st.unit, (f.brief+brief)*volume; (st.kind != gclog.Young || st.stretch > 0) && st.allocated > 0 {
 			m.brief *= m.unit / st.allocated
 		}
 		m.unit = max(m.unit, 1)

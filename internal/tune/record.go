@@ -103,6 +103,7 @@ func (c *recording) add(e *gclog.Event) {
 	if len(c.records) == 0 {
 		c.firstID, c.first = e.ID, at
 	}
+	c.header.SelfTuning = c.header.SelfTuning || e.SelfTuning
 	c.last = max(c.last, at+e.Pause)
 
 	r := record{

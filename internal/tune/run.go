@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/serialgc/serialgc/gclog"
+	"github.com/serialgc/serialgc/internal/flags"
 	"github.com/serialgc/serialgc/internal/policy"
 )
 
@@ -27,6 +28,7 @@ type Run struct {
 	Name         string
 	Figures      Figures
 	Flags        []string        // heap flags that give the logged sizes
+	Settings     policy.Flags    // Flags, resolved
 	Geometry     policy.Geometry // of Flags
 	MaxThreshold int
 	Elapsed      time.Duration // zero if the log has no times
@@ -34,13 +36,34 @@ type Run struct {
 	Finished     bool          // the log has the lines written at exit
 	OutOfMemory  bool          // the log looks so; a caller who knows may set it
 
-	settings policy.Flags // Flags, resolved
-	memory   int64        // the machine's, or zero
-	steps    []step
-	preload  float64 // bytes in Tenured before the first step
-	midway   bool    // the log begins after the program did
-	coarse   bool    // it gives only totals, from which the generations were guessed
-	hasAges  bool
+	memory  int64 // the machine's, or zero
+	steps   []step
+	preload float64 // bytes in Tenured before the first step
+	midway  bool    // the log begins after the program did
+	coarse  bool    // it gives only totals, from which the generations were guessed
+	hasAges bool
+}
+
+// SelfTuning says whether the run had the self-tuning policy, and not the classic one.
+func (r *Run) SelfTuning() bool { return r.Settings.UseAdaptiveSizePolicy }
+
+// Reads returns set as the run's program would take it: a JVM has only the classic policy.
+func (r *Run) Reads(set *flags.Set) *flags.Set {
+	if r.Ours {
+		return set
+	}
+	return set.Classic()
+}
+
+// lastEden returns the size of eden at the end of the run.
+func (r *Run) lastEden() float64 { return r.steps[len(r.steps)-1].unit }
+
+// unlogged bounds what a run may allocate after its last collection.
+func (r *Run) unlogged() float64 {
+	if r.SelfTuning() {
+		return r.lastEden()
+	}
+	return float64(r.Geometry.YoungMax)
 }
 
 // clock returns the bytes that the run allocated.
@@ -51,10 +74,16 @@ func (r *Run) clock() float64 { return r.steps[len(r.steps)-1].clock }
 func (r *Run) endsFull() bool {
 	const lookBack = 6
 	room := float64(r.Geometry.MaxHeap - r.Geometry.YoungMax + r.steps[len(r.steps)-1].after.eden.Capacity)
+	if r.SelfTuning() {
+		room = float64(r.Geometry.MaxHeap)
+	}
 	for i := len(r.steps) - 1; i > max(0, len(r.steps)-1-lookBack); i-- {
 		s, before := &r.steps[i], &r.steps[i-1]
 		if s.kind != gclog.Full || s.cause != forRoom {
 			continue
+		}
+		if r.SelfTuning() && before.kind != gclog.Full {
+			continue // a full collection straight after a young one is how it grows
 		}
 		// The last resort was tried, and little but the error was allocated ever after.
 		if r.Finished && s.allocated == 0 && !before.failed && r.clock()-s.clock < min(0.03*room, 1<<20) {

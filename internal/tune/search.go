@@ -17,6 +17,7 @@ type Goal struct {
 	MaxHeap      int64         // zero for the present one, or with GCShare for the machine's memory
 	LongestPause time.Duration // zero for no bound
 	GCShare      float64       // if not zero, find the smallest heap that spends at most this share of time paused
+	Classic      bool          // consider only the classic policy
 }
 
 // Cost says how badly a real run did by the goal. Lower is better, and any run that
@@ -113,10 +114,36 @@ func (s *search) rate(c *candidate, scenarioCount int) {
 	c.cost = s.goal.cost(s.attitude(pauses), margin*s.attitude(longest), share, c.maxHeap)
 }
 
-// settingsFor lists the settings to consider in a heap of the given size, the
-// plainest first. The heap starts at full size: growing costs collections, and
-// pages that are never touched cost nothing.
-func settingsFor(heap int64) []setting {
+// settingsFor lists the settings to consider in a heap of the given size, the plainest
+// first. A heap that tunes itself is not sent back to the classic policy unless the goal says so.
+func (s *search) settingsFor(heap int64) (settings []setting) {
+	if s.Present().Ours && !s.goal.Classic {
+		settings = s.selfTuningSettings(heap)
+	}
+	if !s.Present().SelfTuning() || s.goal.Classic {
+		settings = append(settings, classicSettings(heap)...)
+	}
+	return settings
+}
+
+// selfTuningSettings keeps a pause goal that the program has, unless a bound calls for a lower one.
+func (s *search) selfTuningSettings(heap int64) (settings []setting) {
+	present := s.Present().Settings.MaxGCPauseMillis
+	goals := []int{present}
+	if bound := int(min(s.goal.LongestPause.Milliseconds(), math.MaxInt32)); bound > 0 && (present == 0 || bound < present) {
+		goals = append(goals, bound)
+	}
+	for _, goal := range goals {
+		for _, part := range [...]int64{8, 4, 2, 1} {
+			settings = append(settings, selfTuningHeap(min(wholeHeap(float64(heap/part)), heap), heap, goal))
+		}
+	}
+	return slices.Compact(settings)
+}
+
+// classicSettings start the heap at full size: growing costs collections, and pages that are
+// never touched cost nothing.
+func classicSettings(heap int64) []setting {
 	var sizes []int64
 	for _, share := range [...]float64{0.85, 0.76, 0.68, 0.62, 0.56, 0.5, 0.45, 0.4, 0.33, 0.26, 0.2, 0.14} {
 		sizes = append(sizes, wholeMegabytes(share*float64(heap)))
@@ -144,7 +171,7 @@ func settingsFor(heap int64) []setting {
 func (s *search) best(heap int64) *candidate {
 	const finalists = 24
 	var candidates []*candidate
-	for _, each := range settingsFor(heap) {
+	for _, each := range s.settingsFor(heap) {
 		c := &candidate{setting: each, flags: each.resolve(s.rules())}
 		var err error
 		if c.geometry, _, err = policy.Sizes(c.flags, 0); err == nil && s.admits(c) {
@@ -204,10 +231,10 @@ func (s *search) largestHeap() int64 {
 func (m *Model) NextTrial(g Goal) (flags []string, ok bool) {
 	const tooNear = 0.25
 	s := search{m, g, curious, func(c *candidate) bool {
-		return !slices.ContainsFunc(m.runs, func(run *Run) bool { return distance(&c.flags, c.geometry, run) < tooNear })
+		return !slices.ContainsFunc(m.runs, func(run *Run) bool { return m.distance(&c.flags, c.geometry, run) < tooNear })
 	}}
 	if c := s.run(); c != nil {
-		return c.spell(), true
+		return m.Present().spell(c.setting), true
 	}
 	return nil, false
 }

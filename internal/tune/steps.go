@@ -16,6 +16,10 @@ type step struct {
 	clock     float64 // bytes allocated by its end
 	allocated float64
 	direct    float64 // the part of that which went straight to Tenured, as large objects do
+	// stretch is the part that the self-tuning policy put in Tenured whatever its size.
+	// No young collection shows how it fared.
+	stretch float64
+	unit    float64 // the size of eden, or of the last one that there was
 }
 
 // scavenged says whether the step shows what survived a young collection.
@@ -30,19 +34,23 @@ const (
 	mostPreloaded = 2 << 20
 	// Old logs do not number their collections, so a late first one marks a rotated file.
 	longestStartup = time.Minute
+	// The self-tuning policy samples a stretch with an eden of at most this size.
+	largestProbe = 1 << 20
 )
 
 // run interprets the recording.
 func (c *recording) run(name string) (*Run, error) {
 	run := &Run{
 		Name: name, Figures: c.figures, Finished: c.finished, Elapsed: c.last, memory: c.header.Memory,
-		Ours:   strings.HasPrefix(c.header.Version, "serialgc"),
+		Ours:   c.ours(),
 		midway: c.firstID > 0 || c.first > longestStartup && c.records[0].before.tenured.Used > mostPreloaded,
 		coarse: c.records[0].kind != gclog.Exit &&
 			!slices.ContainsFunc(c.records, func(r record) bool { return r.kind != gclog.Exit && r.has(gclog.FactGenerations) }),
 	}
 	records := slices.Clone(c.records)
-	if run.coarse {
+	if run.coarse && c.header.SelfTuning {
+		records = guessEdens(records)
+	} else if run.coarse {
 		records = guessGenerations(records)
 	}
 	// Up to JDK 21, a young collection that leads into a full one has only totals,
@@ -59,15 +67,22 @@ func (c *recording) run(name string) (*Run, error) {
 	}
 	run.preload = float64(last.used())
 	run.steps = make([]step, len(records))
-	clock := 0.0
+	clock, unit := 0.0, float64(policy.SpaceAlignment)
 	for i := range records {
 		r := &records[i]
 		s := step{record: r, allocated: float64(max(r.before.used()-last.used(), 0))}
 		if last.eden.Used == 0 { // or else the heap is tight, and small objects go there too
 			s.direct = min(float64(max(r.before.tenured.Used-last.tenured.Used, 0)), s.allocated)
 		}
+		// Beside a probe or no eden at all, the policy takes every object there.
+		if c.header.SelfTuning && r.before.eden.Capacity <= largestProbe && s.direct > float64(r.before.eden.Capacity) {
+			s.direct, s.stretch = 0, s.direct
+		}
+		if r.before.eden.Capacity > 0 || !c.header.SelfTuning {
+			unit = float64(r.before.eden.Capacity)
+		}
 		clock += s.allocated
-		s.clock = clock
+		s.clock, s.unit = clock, unit
 		run.steps[i], last = s, r.after
 		run.hasAges = run.hasAges || len(r.ages) > 0
 		run.Figures.PeakCommitted = max(run.Figures.PeakCommitted, r.before.committed(), r.after.committed())
@@ -79,6 +94,10 @@ func (c *recording) run(name string) (*Run, error) {
 	return run, nil
 }
 
+func (c *recording) ours() bool {
+	return c.header.SelfTuning || strings.HasPrefix(c.header.Version, "serialgc")
+}
+
 // rules goes by the log's version or, lacking that, by how it reports a full collection.
 func (c *recording) rules() policy.Rules {
 	version := strings.TrimPrefix(c.header.Version, "1.")
@@ -86,7 +105,7 @@ func (c *recording) rules() policy.Rules {
 	if release, err := strconv.Atoi(digits); err == nil {
 		return policy.RulesOfJDK(release)
 	}
-	if strings.HasPrefix(version, "serialgc") {
+	if c.ours() {
 		return policy.Ours
 	}
 	for i := 1; i < len(c.records); i++ {

@@ -9,15 +9,15 @@ const mostReplayed = 1000
 type mark struct {
 	outcome
 	clock, tenuredUsed float64
-	committed          int64
+	eden, heap         int64
 }
 
-func (r *replay) mark() mark { return mark{r.outcome, r.now.clock, r.tenuredUsed, r.committed} }
+func (r *replay) mark() mark { return mark{r.outcome, r.now.clock, r.tenuredUsed, r.eden, r.heap()} }
 
 // repeat takes what happened since a mark to happen again: one young collection, or
 // a whole cycle up to a full one. Pace is the running mean of such stretches. It stops
-// short of the limit on the clock, and of anything that the policy would do differently.
-func (r *replay) repeat(since *mark, pace *float64, limit float64) {
+// short of the limit on the clock, and of the ceiling on Tenured's use.
+func (r *replay) repeat(since *mark, pace *float64, limit, ceiling float64) {
 	length, promoted := r.now.clock-since.clock, r.tenuredUsed-since.tenuredUsed
 	if length <= 0 || r.outOfMemory {
 		return
@@ -32,11 +32,7 @@ func (r *replay) repeat(since *mark, pace *float64, limit float64) {
 	}
 	times := min(stride / *pace, (limit-r.now.clock)/length) - 1
 	if promoted > 0 {
-		ceiling := r.policy.Geometry.TenuredMax - r.policy.PaddedPromotion()
-		if r.policy.FullFollowsYoung(r.committed, r.committed+1, 0) {
-			ceiling = min(ceiling, r.committed)
-		}
-		times = min(times, (float64(ceiling)-r.tenuredUsed)/promoted-1)
+		times = min(times, (ceiling-r.tenuredUsed)/promoted-1)
 	}
 	if times = float64(int64(times)); times <= 0 {
 		return
@@ -45,9 +41,8 @@ func (r *replay) repeat(since *mark, pace *float64, limit float64) {
 	r.full += times * (r.full - since.full)
 	r.youngPause += times * (r.youngPause - since.youngPause)
 	r.fullPause += times * (r.fullPause - since.fullPause)
-	r.promote(times * promoted)
+	r.tenuredUsed += times * promoted
 	r.touched.tenured = max(r.touched.tenured, r.tenuredUsed)
-	r.notePeak()
 	for i := range r.survivors {
 		r.survivors[i].from += times * length
 		r.survivors[i].to += times * length
@@ -55,4 +50,6 @@ func (r *replay) repeat(since *mark, pace *float64, limit float64) {
 	r.now = r.at(r.now.clock + times*length)
 	r.emptied, r.lastFull.clock = r.now, r.lastFull.clock+times*length
 	r.lastFull.paused += r.pause() - since.pause() - (r.pause()-since.pause())/(times+1)
+	r.sizing.skipped(times*length, r.full > since.full)
+	r.notePeak()
 }

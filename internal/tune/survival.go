@@ -17,6 +17,10 @@ type fate struct {
 
 func (f fate) total() float64 { return f.brief + f.medium + f.aged + f.early }
 
+func (f fate) times(factor float64) fate {
+	return fate{f.brief * factor, f.medium * factor, f.aged * factor, f.early * factor}
+}
+
 // A retention is the share of survivors that live through one more collection.
 type retention struct{ first, later float64 }
 
@@ -94,7 +98,7 @@ func (s *survival) fleeting(run *Run) *survival {
 // that it reconstructs.
 func follow(run *Run, steps []step, assumed retention) *survival {
 	s := &survival{fates: make([]fate, len(steps)), retention: assumed}
-	rules := policy.New(run.settings, run.Geometry)
+	rules := policy.New(run.Settings, run.Geometry)
 	threshold := rules.Threshold()
 	var held [policy.MaxAge + 2]struct {
 		step  int
@@ -124,6 +128,9 @@ func follow(run *Run, steps []step, assumed retention) *survival {
 			continue
 		}
 		inFrom, left := float64(st.after.from.Used), st.promoted()
+		if run.SelfTuning() { // a full collection sets its threshold too, and logs none
+			threshold = int(min(st.after.from.Used, policy.TunedMaxThreshold))
+		}
 		overflowed := threshold == 0 || left > 0 && inFrom > 0.97*float64(st.after.from.Capacity)
 		tabled := run.hasAges && st.has(gclog.FactAges)
 		logged := func(age int) float64 {
@@ -209,6 +216,7 @@ func follow(run *Run, steps []step, assumed retention) *survival {
 
 // fillUnseen gives a step that ends in a full collection, or in the exit, the fates
 // of the young collections before it, and at least what it added to the live set.
+// A stretch fares as the probe after it did.
 func (s *survival) fillUnseen(run *Run) {
 	const usualSurvival, neighbours = 0.08, 3
 	var seen []int
@@ -216,6 +224,9 @@ func (s *survival) fillUnseen(run *Run) {
 		if st := &run.steps[i]; st.scavenged() {
 			seen = append(seen, i)
 			s.seen += st.allocated / max(run.clock(), 1)
+			if sampled := st.allocated - st.stretch; st.stretch > 0 && sampled > 0 {
+				s.fates[i] = s.fates[i].times(st.allocated / sampled)
+			}
 		}
 	}
 	next, used := 0, run.preload
@@ -238,8 +249,8 @@ func (s *survival) fillUnseen(run *Run) {
 			like, allocated = fate{early: usualSurvival}, 1
 		}
 		scale := (st.allocated - st.direct) / allocated
-		*f = fate{like.brief * scale, like.medium * scale, like.aged * scale, like.early*scale + st.direct}
-		if st.kind == gclog.Full {
+		*f = like.times(scale)
+		if f.early += st.direct; st.kind == gclog.Full {
 			f.early += max(min(used-before, st.allocated)-f.total(), 0)
 		}
 	}

@@ -75,7 +75,7 @@ var rows = []struct {
 	{"Tenured", "Only a full collection frees it. If each leaves more than the last, live data is growing.", func(r *recorder) panel { return r.partPanel(tenured) }},
 	{"Ages", "What the survivor space holds, by the number of young collections survived.", (*recorder).agesPanel},
 	{"Survival curve", "The share of allocated bytes that reach each age. Where it is flat, copying objects again frees nothing.", (*recorder).survivalPanel},
-	{"Other sizes", "The total pause predicted for a heap of fixed size (-Xms and -Xmx), by the young generation's share of it (-Xmn).", func(r *recorder) panel { return r.forecast }},
+	{"Other sizes", "The total pause predicted for heaps of other sizes.", func(r *recorder) panel { return r.forecast }},
 }
 
 func (r *recorder) timeline() (*timeline, *axis) {
@@ -148,6 +148,9 @@ func (r *recorder) partPanel(p part) panel {
 		}
 	}
 	c.Capacity = append(c.Capacity, point{a.End, c.Capacity[len(c.Capacity)-1][1]})
+	if p == tenured && r.selfTuning {
+		return panel{Chart: c, Caption: "The self-tuning policy also allocates here, and resizes the spaces after every collection."}
+	}
 	return panel{Chart: c}
 }
 
@@ -186,6 +189,9 @@ func (r *recorder) agesPanel() panel {
 }
 
 func (r *recorder) survivalPanel() panel {
+	if r.selfTuning {
+		return panel{Lack: "The self-tuning policy keeps objects young for one collection at most, so its ages give no curve."}
+	}
 	if ages := r.agesPanel(); ages.Chart == nil {
 		return ages
 	}

@@ -7,30 +7,31 @@ import (
 	"strings"
 
 	"github.com/serialgc/serialgc/gclog"
-	"github.com/serialgc/serialgc/internal/flags"
-	"github.com/serialgc/serialgc/internal/machine"
 	"github.com/serialgc/serialgc/internal/policy"
 	"github.com/serialgc/serialgc/internal/tune"
 )
 
-// A forecast is the predicted total pause for each size of heap and of young generation.
+// A forecast is the predicted total pause for each size of heap and of one part of it: the young
+// generation or, under the self-tuning policy, which sizes that itself, the initial heap.
 type forecast struct {
-	Heaps   []float64 `json:"heaps"`  // MiB
-	Shares  []float64 `json:"shares"` // the young generation's percent of the heap
-	Present [2]int    `json:"present"`
-	Cells   []cell    `json:"cells"`
+	SelfTuning bool      `json:"selfTuning"`
+	Heaps      []float64 `json:"heaps"`  // MiB
+	Shares     []float64 `json:"shares"` // the part's percent of the heap
+	Present    [2]int    `json:"present"`
+	Cells      []cell    `json:"cells"`
 }
 
 type cell struct {
 	At    [2]int     `json:"at"`    // into Heaps and Shares
-	Young int64      `json:"young"` // KiB
+	Part  int64      `json:"part"`  // KiB
 	Pause [3]float64 `json:"pause"` // ms: likely, low and high
 	Risk  string     `json:"risk"`  // of running out of memory
 }
 
 var (
-	heapFactors = []float64{0.5, 0.75, 1, 1.5, 2, 3, 4}
-	youngShares = []float64{0.1, 0.2, 1.0 / 3, 0.5, 0.65, 0.8}
+	heapFactors   = []float64{0.5, 0.75, 1, 1.5, 2, 3, 4}
+	youngShares   = []float64{0.1, 0.2, 1.0 / 3, 0.5, 0.65, 0.8}
+	initialShares = []float64{0.25, 0.5, 0.75, 1}
 )
 
 // A model takes about 1 KB for each event, and a page does without one past this many.
@@ -75,27 +76,23 @@ func drawForecast(r *tune.Recorder, name string) (panel, error) {
 	if err != nil {
 		return panel{}, err
 	}
-	set, err := flags.Parse(model.Present().Flags)
-	if err != nil {
-		return panel{}, err
-	}
-	present, err := set.Resolve(machine.Memory)
-	if err != nil {
-		return panel{}, err
-	}
-
+	present := model.Present()
 	g := present.Geometry
 	heap, caption := g.MaxHeap, "The frame marks the present setting."
 	if g.InitialHeap < g.MaxHeap {
-		heap = min(max(model.Present().Figures.PeakCommitted, g.InitialHeap), g.MaxHeap)
+		heap = min(max(present.Figures.PeakCommitted, g.InitialHeap), g.MaxHeap)
 		caption = "The frame marks the size to which the logged heap grew; one that starts at that size usually pauses less."
 	}
-	f := forecastAround(model, present.Flags, heap, float64(g.YoungMax)/float64(g.MaxHeap))
+	share, axes := float64(g.YoungMax)/float64(g.MaxHeap), "Heaps of fixed size (-Xms and -Xmx), by the young generation's share (-Xmn). "
+	if present.SelfTuning() {
+		share, axes = float64(g.InitialHeap)/float64(heap), "Self-tuning heaps by their limit (-Xmx), and the share of it that they start with (-Xms). "
+	}
+	f, caption := forecastAround(model, heap, share), axes+caption
 	if len(f.Cells) == 0 {
 		return panel{}, fmt.Errorf("no heap near %s suits the log's other flags", policy.FormatSize(heap))
 	}
 	caption += " OOM: memory is likely to run out. A question mark: it may."
-	if model.Present().OutOfMemory {
+	if present.OutOfMemory {
 		caption += " The logged run ran out of memory, so every figure is for the work up to that point."
 	}
 	if restarted {
@@ -104,8 +101,8 @@ func drawForecast(r *tune.Recorder, name string) (panel, error) {
 	return panel{Chart: &chart{Kind: "forecast", Forecast: f}, Caption: caption}, nil
 }
 
-// forecastAround predicts a grid that includes the given heap and young share.
-func forecastAround(model *tune.Model, present policy.Flags, heap int64, share float64) *forecast {
+// forecastAround predicts a grid that includes the given heap and share.
+func forecastAround(model *tune.Model, heap int64, share float64) *forecast {
 	const heapStep = 2 << 20
 	round := func(size float64) int64 { return max(int64(math.Round(size/heapStep)), 1) * heapStep }
 	var heaps []int64
@@ -113,24 +110,33 @@ func forecastAround(model *tune.Model, present policy.Flags, heap int64, share f
 		heaps = append(heaps, min(round(factor*float64(heap)), policy.HeapLimit))
 	}
 	heaps = slices.Compact(heaps)
-	shares := slices.DeleteFunc(slices.Clone(youngShares), func(s float64) bool { return math.Abs(s-share) < 0.05 })
+	present, shares := model.Present(), youngShares
+	if present.SelfTuning() {
+		shares = initialShares
+	}
+	shares = slices.DeleteFunc(slices.Clone(shares), func(s float64) bool { return math.Abs(s-share) < 0.05 })
 	row, _ := slices.BinarySearch(shares, share)
 	shares = slices.Insert(shares, row, share)
 
-	f := &forecast{Present: [2]int{slices.Index(heaps, round(float64(heap))), row}}
+	f := &forecast{SelfTuning: present.SelfTuning(), Present: [2]int{slices.Index(heaps, round(float64(heap))), row}}
 	for _, s := range shares {
 		f.Shares = append(f.Shares, math.Round(100*s))
 	}
 	for x, size := range heaps {
 		f.Heaps = append(f.Heaps, mebibytes(size))
 		for y, s := range shares {
-			young := int64(math.Round(s*float64(size)/float64(policy.SpaceAlignment))) * policy.SpaceAlignment
-			fixed := present
-			fixed.MinHeapSize, fixed.InitialHeapSize, fixed.MaxHeapSize = size, size, size
-			fixed.NewSize, fixed.MaxNewSize = young, young
-			if p, err := model.Predict(fixed); err == nil { // an impossible heap leaves a gap
+			part := int64(math.Round(s*float64(size)/float64(policy.SpaceAlignment))) * policy.SpaceAlignment
+			other := present.Settings
+			other.MinHeapSize, other.InitialHeapSize, other.MaxHeapSize = size, size, size
+			if f.SelfTuning {
+				part = round(s * float64(size))
+				other.MinHeapSize, other.InitialHeapSize = part, part
+			} else {
+				other.NewSize, other.MaxNewSize = part, part
+			}
+			if p, err := model.Predict(other); err == nil { // an impossible heap leaves a gap
 				pause := [3]float64{milliseconds(p.Likely.TotalPause), milliseconds(p.Low.TotalPause), milliseconds(p.High.TotalPause)}
-				f.Cells = append(f.Cells, cell{[2]int{x, y}, young >> 10, pause, p.OutOfMemory.String()})
+				f.Cells = append(f.Cells, cell{[2]int{x, y}, part >> 10, pause, p.OutOfMemory.String()})
 			}
 		}
 	}

@@ -61,3 +61,17 @@ func TestForecastOfARunThatRanOutOfMemorySaysSo(t *testing.T) {
 		t.Error("the chart has no such caption, or no cell that runs out of memory")
 	}
 }
+
+func TestASelfTuningLogIsForecastByItsOwnFlags(t *testing.T) {
+	text, err := os.ReadFile("../../../gclog/parse/testdata/serialgc/self-tuning.log")
+	succeed(t, err)
+	html := render(t, pageOf(t, string(text)))
+	charts := chartsIn(t, html)
+	f := charts[len(charts)-1].Forecast
+	if f == nil || !f.SelfTuning || len(f.Cells) != len(f.Heaps)*len(f.Shares) || f.Shares[len(f.Shares)-1] != 100 {
+		t.Fatalf("the grid is %+v", f)
+	}
+	if page := string(html); !strings.Contains(page, "Self-tuning heaps by their limit") || !strings.Contains(page, "give no curve") {
+		t.Error("the page does not say how the policy differs")
+	}
+}

@@ -159,7 +159,7 @@
       };
     },
 
-    forecast({ forecast: { heaps, shares, present, cells } }, row) {
+    forecast({ forecast: { selfTuning, heaps, shares, present, cells } }, row) {
       const survives = (cell) => cell.risk !== "likely";
       const time = (ms, digits) => (ms < 1000 ? withUnit("ms", digits)(ms) : withUnit("s", digits)(ms / 1000));
       // Colour follows the logarithm, and ends where pauses are far worse than the present ones.
@@ -176,15 +176,16 @@
           ? { formatter: figure(cell.pause[0]) + (cell.risk === "possible" ? "?" : ""), color: color(shade(cell) > least + 0.4 * (most - least) ? "card" : "text") }
           : { formatter: "OOM", color: color("full") },
       });
-      const describe = ({ at: [x], young, pause: [likely, low, high], risk }) => [
-        `-Xms${heaps[x]}m -Xmx${heaps[x]}m -Xmn${young % 1024 ? young + "k" : young / 1024 + "m"}`,
+      const size = (kib) => (kib % 1024 ? kib + "k" : kib / 1024 + "m");
+      const describe = ({ at: [x], part, pause: [likely, low, high], risk }) => [
+        selfTuning ? `-Xms${size(part)} -Xmx${heaps[x]}m` : `-Xms${heaps[x]}m -Xmx${heaps[x]}m -Xmn${size(part)}`,
         risk === "likely" ? "Memory is likely to run out" : `Total pause ${time(likely, 3)} (${time(low, 2)} to ${time(high, 2)})`,
         ...(risk === "possible" ? ["Memory may run out"] : []),
       ].join("<br>");
       const map = { type: "heatmap", progressive: 0, label: { show: true, fontSize: 11 }, itemStyle: { borderColor: color("card"), borderWidth: 1 } };
       return {
         xAxis: axis({ type: "category", name: "heap, MiB", data: heaps }),
-        yAxis: axis({ type: "category", name: "young", nameLocation: "end", nameGap: 14, data: shares.map((share) => share + " %") }),
+        yAxis: axis({ type: "category", name: selfTuning ? "-Xms" : "young", nameLocation: "end", nameGap: 14, data: shares.map((share) => share + " %") }),
         legend: { show: false },
         visualMap: [
           { ...colorScale(), seriesIndex: 0, min: least, max: most, text: [`${figure(Math.expm1(most))} ${unit}`, figure(Math.expm1(least))], hoverLink: false },

@@ -25,6 +25,7 @@ type recorder struct {
 	byTime, byNumber *timeline
 	untimed          int
 	restarted        bool
+	selfTuning       bool // any of the runs
 	census           census
 	young, full      []int       // pauses in each bin; bin i ends at pauseEdges[i]
 	worst            gclog.Event // the longest pause, without its phases
@@ -42,6 +43,7 @@ func newRecorder(buckets int) *recorder {
 }
 
 func (r *recorder) add(e *gclog.Event) {
+	r.selfTuning = r.selfTuning || e.SelfTuning
 	switch e.Kind {
 	case gclog.Init:
 		r.clock.restart()

@@ -10,10 +10,8 @@ import (
 	"github.com/serialgc/serialgc/internal/flags"
 	"github.com/serialgc/serialgc/internal/machine"
 	"github.com/serialgc/serialgc/internal/policy"
+	"github.com/serialgc/serialgc/internal/tune"
 )
-
-// SelectSerial comes first among a JVM's flags: on two CPUs it would else pick G1.
-const SelectSerial = "-XX:+UseSerialGC"
 
 const jvmVariable = "JAVA_TOOL_OPTIONS"
 
@@ -24,6 +22,8 @@ var (
 	// A defaultSizeFlag has no effect beside -Xmx and -Xms.
 	defaultSizeFlag = regexp.MustCompile(`^-XX:(MaxRAM|(Max|Min|Initial)RAMPercentage|ErgoHeapSizeLimit)=`)
 	balanceFlag     = regexp.MustCompile(`^-XX:([+-](Always|Never)Tenure$|(NewRatio|(Target)?SurvivorRatio|MaxTenuringThreshold)=)`)
+	// A policyFlag chooses between our two policies, or sets the self-tuning one's goal.
+	policyFlag = regexp.MustCompile(`^-XX:(\+UseSerialGC$|[+-]UseAdaptiveSizePolicy$|MaxGCPauseMillis=)`)
 
 	otherCollector = regexp.MustCompile(`^-XX:(\+Use(G1|Parallel|ParallelOld|Z|Shenandoah|Epsilon|ConcMarkSweep)|-UseSerial)GC$`)
 
@@ -65,6 +65,12 @@ func resolve(args []string) (flags.Resolved, error) {
 	return set.Resolve(machine.Memory)
 }
 
+// selectsClassic says whether args can be read, and give a heap of ours the classic policy.
+func selectsClassic(args []string) bool {
+	r, err := resolve(args)
+	return err == nil && !r.Flags.UseAdaptiveSizePolicy
+}
+
 // A variable is what the user has in one of the variables that carry flags to the command.
 type variable struct {
 	name  string
@@ -97,7 +103,7 @@ func readVariable(name string) (variable, error) {
 // with returns the entry for the environment in which args stand for the tuned flags.
 func (v variable) with(args ...string) string {
 	if v.name == jvmVariable {
-		args = slices.Concat([]string{SelectSerial}, args)
+		args = slices.Concat([]string{tune.SelectSerial}, args)
 	}
 	return v.name + "=" + strings.Join(slices.Concat(v.kept, quoted(args)), " ")
 }

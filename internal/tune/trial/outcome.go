@@ -53,6 +53,11 @@ func (s *search) outcome(interrupted bool) (*Outcome, error) {
 	if len(starting) == 0 {
 		starting = s.first.run.Flags
 	}
+	// The policy may have come from a variable or from the command, and the flags must give it by themselves.
+	if run := s.first.run; run.Ours && !run.SelfTuning() && !selectsClassic(slices.Concat(starting, s.untuned)) {
+		_, starting = partition(starting, policyFlag.MatchString)
+		starting = append([]string{tune.SelectSerial}, starting...)
+	}
 	for i := range o.Trials {
 		if o.Trials[i].Starting {
 			o.Trials[i].Flags = starting

@@ -114,13 +114,15 @@ func (f fixedSizes) impose(args []string) []string {
 	args = slices.Concat(f.flags(), slices.DeleteFunc(slices.Clone(args), func(arg string) bool {
 		return f.max > 0 && maxHeapFlag.MatchString(arg) || f.initial > 0 && initialHeapFlag.MatchString(arg)
 	}))
-	return slices.Concat(partition(args, initialHeapFlag.MatchString)) // -Xms comes first by custom
+	// By custom the policy comes first, and then -Xms.
+	args = slices.Concat(partition(args, initialHeapFlag.MatchString))
+	return slices.Concat(partition(args, func(arg string) bool { return arg == tune.SelectSerial || arg == tune.SelectSelfTuning }))
 }
 
 // fit returns the nearest flags to args that make sense beside the fixed sizes.
 func (f fixedSizes) fit(args []string) []string {
 	r, err := resolve(args)
-	if g := r.Geometry; err == nil && f.initial > 0 && f.initial < g.InitialHeap && g.Young() > f.initial/2 {
+	if g := r.Geometry; err == nil && !r.Flags.UseAdaptiveSizePolicy && f.initial > 0 && f.initial < g.InitialHeap && g.Young() > f.initial/2 {
 		// The young generation must grow with the heap, which takes a ratio in place of a size.
 		_, args = partition(args, youngFlag.MatchString)
 		args = append(args, fmt.Sprint("-XX:NewRatio=", max((g.TenuredMax+g.YoungMax/2)/g.YoungMax, 1)))
@@ -146,6 +148,15 @@ func (f *fixedSizes) learn(asked policy.Flags, got policy.Geometry) {
 	if asked.InitialHeapSize > 0 && differs(asked.InitialHeapSize, got.InitialHeap, heapRounding) {
 		f.initial = got.InitialHeap
 	}
+}
+
+// checkPauseGoal fails unless a self-tuning run had the goal that it was given.
+func checkPauseGoal(asked int, run *tune.Run) error {
+	if got := run.Settings.MaxGCPauseMillis; asked != 0 && got != asked {
+		return fmt.Errorf(`the command sets MaxGCPauseMillis itself: a trial asked for %d and got %d; `+
+			`take it out of the program's arguments or its Config, and give it before "--" as a starting flag`, asked, got)
+	}
+	return nil
 }
 
 // checkGenerations fails unless a run had the spaces and the threshold that it was given.

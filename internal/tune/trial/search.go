@@ -93,7 +93,8 @@ func (s *search) prepare() (err error) {
 	if s.ours, err = readVariable(flags.Variable); err != nil {
 		return err
 	}
-	_, s.untuned = partition(s.Flags, func(arg string) bool { return isTuned(arg) || arg == SelectSerial })
+	_, s.untuned = partition(s.Flags, func(arg string) bool { return isTuned(arg) || policyFlag.MatchString(arg) })
+	s.Goal.Classic = s.Goal.Classic || selectsClassic(s.untuned)
 	if s.fixed, err = visibleOverrides(s.Command); err != nil {
 		return err
 	}
@@ -103,11 +104,15 @@ func (s *search) prepare() (err error) {
 // startingFlags returns the tuned flags that the first run gets through v. A lone
 // -Xmx in the request is only the limit if v has one too.
 func (s *search) startingFlags(v variable) []string {
-	given, _ := partition(s.Flags, isTuned)
+	given, others := partition(s.Flags, isTuned)
 	if len(given) == 1 && maxHeapFlag.MatchString(given[0]) && slices.ContainsFunc(v.tuned, maxHeapFlag.MatchString) {
-		return v.tuned
+		given = nil
 	}
-	return slices.Concat(v.tuned, given)
+	if v.name == jvmVariable {
+		return slices.Concat(v.tuned, given)
+	}
+	choice, _ := partition(others, policyFlag.MatchString)
+	return slices.Concat(choice, v.tuned, given)
 }
 
 // begin runs the starting flags, which shows what kind of heap the command has.
@@ -235,8 +240,14 @@ func (s *search) checkEffect(t *setting, run *tune.Run) error {
 	if err := s.fixed.allow(s.Goal); err != nil {
 		return err
 	}
-	if s.fixed != known {
-		actual, err := s.settingOf(s.fixed.impose(t.flags))
+	args, refused := t.flags, t.selfTuning() && !run.SelfTuning()
+	if refused {
+		// The trial counts as the classic run that it was.
+		_, args = partition(args, policyFlag.MatchString)
+		args, s.Goal.Classic = append([]string{tune.SelectSerial}, args...), true
+	}
+	if s.fixed != known || refused {
+		actual, err := s.settingOf(s.fixed.impose(args))
 		if err != nil {
 			return err
 		}
@@ -246,6 +257,9 @@ func (s *search) checkEffect(t *setting, run *tune.Run) error {
 			t.lost = true // the young generation did not fit, so this is no setting to recommend
 			return nil
 		}
+	}
+	if t.selfTuning() {
+		return checkPauseGoal(t.policy.Flags.MaxGCPauseMillis, run)
 	}
 	return checkGenerations(t.policy, run)
 }
@@ -304,6 +318,9 @@ func (s *search) adjustPatience(r result) {
 func (s *search) notes() (notes []string) {
 	if s.first.heaps > 1 {
 		notes = append(notes, fmt.Sprintf("The command made %d heaps. All got the flags, and the figures are those of the one that paused most.", s.first.heaps))
+	}
+	if s.Goal.Classic && s.first.run.Ours {
+		notes = append(notes, "The command has a flag that selects the classic policy and that no trial replaces, so the trials kept to that policy.")
 	}
 	if fixed := s.fixed.flags(); len(fixed) > 0 {
 		notes = append(notes, "The command sets "+strings.Join(fixed, " ")+" itself, so the trials kept to that.")

@@ -72,7 +72,7 @@ func TestVariablesKeepTheirOtherOptionsAndLoseTheirSizes(t *testing.T) {
 	o := b.search(t.Context())
 	requireConfirmed(t, o)
 	for i, run := range b.runs() {
-		for _, kept := range []string{"-XX:GCTimeLimit=97", "-XX:+DisableExplicitGC", `-Dname="a -Xmn1m"`, "-XX:+NoSuchFlag", SelectSerial} {
+		for _, kept := range []string{"-XX:GCTimeLimit=97", "-XX:+DisableExplicitGC", `-Dname="a -Xmn1m"`, "-XX:+NoSuchFlag", tune.SelectSerial} {
 			if !strings.Contains(run, kept) {
 				t.Errorf("run %d lacks %s: %s", i, kept, run)
 			}

@@ -25,9 +25,11 @@ type setting struct {
 
 func (t *setting) latest() *tune.Run { return t.runs[len(t.runs)-1] }
 
+func (t *setting) selfTuning() bool { return t.policy.Flags.UseAdaptiveSizePolicy }
+
 func (t *setting) sameAs(u *setting) bool {
 	return t.policy.Geometry == u.policy.Geometry && t.policy.MaxThreshold() == u.policy.MaxThreshold() &&
-		t.policy.Flags.TargetSurvivorRatio == u.policy.Flags.TargetSurvivorRatio
+		t.policy.Flags.TargetSurvivorRatio == u.policy.Flags.TargetSurvivorRatio && t.policy.Flags.MaxGCPauseMillis == u.policy.Flags.MaxGCPauseMillis
 }
 
 func (s *search) settingOf(args []string) (*setting, error) {
@@ -86,10 +88,10 @@ func (s *search) propose(last bool) *setting {
 
 // alternativeTo returns the most promising untried way to divide the heap of args.
 // The model repeats a proposal that failed without a log, or that the command's own
-// sizes turned into another.
+// sizes turned into another. A heap that tunes itself has no division to try.
 func (s *search) alternativeTo(args []string) (best *setting) {
 	r, err := resolve(args)
-	if err != nil {
+	if err != nil || s.first.run.SelfTuning() {
 		return nil
 	}
 	heap := r.Geometry.MaxHeap
