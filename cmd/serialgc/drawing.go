@@ -16,14 +16,15 @@ type segment struct {
 	size int64
 }
 
+// drawSizes draws the spaces in the order of their addresses in a heap of ours.
 func drawSizes(out io.Writer, s sizesResult) {
 	eden, from, to, tenured := segment{"E", s.Eden}, segment{"0", s.Survivor}, segment{"1", s.Survivor}, segment{"T", s.Tenured}
 	if s.InitialHeap == s.MaxHeap {
-		drawBar(out, "At the start, and fixed", eden, from, to, tenured)
+		drawBar(out, "At the start, and fixed", tenured, eden, from, to)
 	} else {
-		drawBar(out, "At the start", eden, from, to, tenured)
+		drawBar(out, "At the start", tenured, eden, from, to)
 		drawBar(out, "Reserved, with dots for the room to grow",
-			eden, from, to, segment{".", s.YoungMax - s.Young}, tenured, segment{".", s.TenuredMax - s.Tenured})
+			tenured, segment{".", s.TenuredMax - s.Tenured}, eden, from, to, segment{".", s.YoungMax - s.Young})
 	}
 
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', tabwriter.AlignRight)

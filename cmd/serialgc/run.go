@@ -71,7 +71,7 @@ func runWorkload(cmd *cobra.Command, line heapLine, asJSON bool) (runResult, err
 	defer stop()
 	status := newStatusLine(cmd.ErrOrStderr())
 	defer status.close()
-	config := line.config
+	config := &line.config
 	logsToStderr := slices.ContainsFunc(config.Log, func(option string) bool { return strings.Contains(option, "stderr") })
 	if logsToStderr || !asJSON && isPipe(cmd.OutOrStdout()) {
 		status.close() // text may reach the terminal by a way that does not erase the line first
@@ -87,15 +87,15 @@ func runWorkload(cmd *cobra.Command, line heapLine, asJSON bool) (runResult, err
 		config.LogWriter = log
 	}
 	return await(ctx, runGrace, func() (result runResult, err error) {
-		err = result.run(ctx, line.operands, config, out, status)
+		err = result.run(ctx, line, out, status)
 		result.Output = output.String()
 		return result, err
 	})
 }
 
-// run runs the workload that the operands name, and fills in r as it goes.
-func (r *runResult) run(ctx context.Context, operands []string, config serialgc.Config, out io.Writer, status *statusLine) error {
-	w, argument, err := chooseWorkload(operands)
+// run runs the workload that the line names, and fills in r as it goes.
+func (r *runResult) run(ctx context.Context, line heapLine, out io.Writer, status *statusLine) error {
+	w, argument, err := chooseWorkload(line.operands)
 	if err != nil {
 		return err
 	}
@@ -104,7 +104,7 @@ func (r *runResult) run(ctx context.Context, operands []string, config serialgc.
 	if err != nil {
 		return fmt.Errorf("%s %s: %w", w.Name, w.Argument, err)
 	}
-	heap, err := serialgc.New(config)
+	heap, err := serialgc.New(line.config)
 	if err != nil {
 		return err
 	}
@@ -116,7 +116,7 @@ func (r *runResult) run(ctx context.Context, operands []string, config serialgc.
 	stats := heap.Stats()
 	r.record(stats)
 	if r.OutOfMemory = errors.Is(err, serialgc.ErrOutOfMemory); r.OutOfMemory {
-		err = explainOutOfMemory(err, stats, w.Argument)
+		err = explainOutOfMemory(err, stats, line.selfTuning(), w.Argument)
 	}
 	return errors.Join(err, heap.Close())
 }

@@ -102,8 +102,10 @@ func TestFlagWarningsGoToStderr(t *testing.T) {
 }
 
 func TestOutOfMemoryShowsTheSizesAndACure(t *testing.T) {
-	_, stderr := command(t, 1, "run -Xmx2m binarytrees 18")
+	_, stderr := command(t, 1, "run -XX:+UseSerialGC -Xmx2m binarytrees 18")
 	requireParts(t, stderr, "OutOfMemoryError", "eden ", "tenured ", "2.0 MiB", "-Xmx4m", "a smaller N")
+	_, stderr = command(t, 1, "run -Xmx2m binarytrees 18")
+	requireParts(t, stderr, "OutOfMemoryError", "heap      2.0 MiB used of 2.0 MiB", "-Xmx4m", "a smaller N")
 }
 
 func decode(t *testing.T, stdout string) (r runResult) {

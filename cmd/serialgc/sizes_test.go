@@ -45,7 +45,7 @@ func TestSizesMatchTheJVM(t *testing.T) {
 }
 
 func TestSpacesAreDrawnToScale(t *testing.T) {
-	bars := regexp.MustCompile(`\|(E+)(0+)(1+)(\.*)(T+)(\.*)\|`)
+	bars := regexp.MustCompile(`\|(T+)(\.*)(E+)(0+)(1+)(\.*)\|`)
 	for _, heapFlags := range []string{
 		"-Xmx2m", "-Xms64m -Xmx256m", "-Xms2m -Xmx32g", "-Xms1g -Xmx1g -Xmn1m",
 		"-Xms64m -Xmx64m -Xmn63m -XX:SurvivorRatio=1", "-Xms64m -Xmx1g -XX:SurvivorRatio=1000",
@@ -58,7 +58,7 @@ func TestSpacesAreDrawnToScale(t *testing.T) {
 			t.Fatalf("%s: no bar in:\n%s", heapFlags, text)
 		}
 		reserved := found[len(found)-1]
-		for i, size := range []int64{s["eden"], s["survivor"], s["survivor"], s["young_max"] - s["young"], s["tenured"], s["tenured_max"] - s["tenured"]} {
+		for i, size := range []int64{s["tenured"], s["tenured_max"] - s["tenured"], s["eden"], s["survivor"], s["survivor"], s["young_max"] - s["young"]} {
 			// The largest space pays for the character that each tiny one gets.
 			exact := float64(size) / float64(s["max_heap"]) * barWidth
 			if len(reserved[0]) != barWidth+2 || math.Abs(float64(len(reserved[1+i]))-exact) > 1+exact/10 {
