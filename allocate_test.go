@@ -170,11 +170,22 @@ func TestFastPathsAllocateNothingInGo(t *testing.T) {
 }
 
 func TestObjectOutsideABufferIsZeroWhereAnotherHasBeen(t *testing.T) {
-	inHeap(t, roomy+" -XX:MarkSweepDeadRatio=0", func(_ *serialgc.Heap, m *mutator) {
-		ones := slices.Repeat([]byte{0xff}, 9*mb)
-		byteArray.From(m, ones)
+	checkZeroOutsideABuffer(t, roomy+" -XX:MarkSweepDeadRatio=0")
+}
+
+func TestObjectOutsideABufferIsZeroInASelfTuningHeap(t *testing.T) {
+	checkZeroOutsideABuffer(t, "-Xms20m -Xmx20m")
+}
+
+func checkZeroOutsideABuffer(t *testing.T, flags string) {
+	inHeap(t, flags, func(h *serialgc.Heap, m *mutator) {
+		byteArray.From(m, slices.Repeat([]byte{0xff}, 9*mb))
 		m.CollectFull()
-		a := byteArray.New(m, len(ones))
-		equal(t, "the greatest byte", slices.Max(byteArray.UnsafeSlice(m, a)), 0)
+		// A mutator keeps a buffer that has room, if another's lies above it.
+		for _, size := range []int{30 * kb, 9 * mb} {
+			node.New(m)
+			m.Blocking(func() { succeed(t, h.Do(func(other *mutator) error { node.New(other); return nil })) })
+			equal(t, "the greatest byte", slices.Max(byteArray.UnsafeSlice(m, byteArray.New(m, size))), 0)
+		}
 	})
 }

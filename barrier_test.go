@@ -72,17 +72,23 @@ func TestEveryKindOfStoreRunsTheBarrier(t *testing.T) {
 }
 
 func TestCopiesKeepYoungObjectsAliveAcrossCards(t *testing.T) {
+	checkBothWidths(t, "-XX:MaxTenuringThreshold=0")
+}
+
+func TestCopiesKeepYoungObjectsAliveInASelfTuningHeap(t *testing.T) { checkBothWidths(t, selfTuning) }
+
+func checkBothWidths(t *testing.T, flag string) {
 	t.Run("narrow", func(t *testing.T) {
-		checkCopies(t, func(n nodeRef) nodeRef { return n }, nodeRef.Any)
+		checkCopies(t, flag, func(n nodeRef) nodeRef { return n }, nodeRef.Any)
 	})
-	t.Run("wide", func(t *testing.T) { checkCopies(t, nodeRef.Value, serialgc.Value.Ref) })
+	t.Run("wide", func(t *testing.T) { checkCopies(t, flag, nodeRef.Value, serialgc.Value.Ref) })
 }
 
 // checkCopies copies ranges that hold few young nodes, so that most cards are clean,
 // within an old array and to it from a young one.
-func checkCopies[E any](t *testing.T, wrap func(nodeRef) E, unwrap func(E) anyRef) {
+func checkCopies[E any](t *testing.T, flag string, wrap func(nodeRef) E, unwrap func(E) anyRef) {
 	const length = 700
-	inHeap(t, smallest+" -XX:+ZapUnusedHeapArea -XX:MaxTenuringThreshold=0", func(_ *serialgc.Heap, m *mutator) {
+	inHeap(t, smallest+" -XX:+ZapUnusedHeapArea "+flag, func(_ *serialgc.Heap, m *mutator) {
 		arrays, random := serialgc.DefineArray[E](), rand.New(rand.NewPCG(1, 2))
 		old, model := serialgc.Keep(m, arrays.New(m, length)), make([]int64, length)
 		m.CollectFull()

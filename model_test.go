@@ -19,7 +19,10 @@ import (
 )
 
 // Search further with: go test -run Mirror -rapid.seed=N -rapid.checks=10000
-func TestHeapMirrorsAGraphOfGoObjects(t *testing.T) {
+func TestHeapMirrorsAGraphOfGoObjects(t *testing.T)           { checkModel(t, classic) }
+func TestSelfTuningHeapMirrorsAGraphOfGoObjects(t *testing.T) { checkModel(t, selfTuning) }
+
+func checkModel(t *testing.T, policy string) {
 	checks := "400"
 	if testing.Short() {
 		checks = "100" // rapid runs a fifth of them under -short
@@ -28,7 +31,7 @@ func TestHeapMirrorsAGraphOfGoObjects(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		c := rapidChooser{t}
 		s := oneOf(c, "scale", tinyScale, largeScale, smallScale)
-		flags := drawHeapFlags(c, s)
+		flags := drawHeapFlags(c, s, policy)
 		t.Log(flags)
 		playRound(c, s, flags)
 	})
@@ -99,20 +102,20 @@ var classicOptions = [][]string{
 	{"-XX:-ShrinkHeapInSteps", "-XX:-ShrinkHeapInSteps -Xminf0 -Xmaxf0.1 -XX:MinHeapDeltaBytes=0"},
 }
 
-func drawHeapFlags(c chooser, s scale) string {
+func drawHeapFlags(c chooser, s scale, policy string) string {
 	size, interval := oneOf(c, "megabytes", s.megabytes...), oneOf(c, "interval", s.intervals...)
 	scavenge := fmt.Sprint("-XX:+ScavengeALot -XX:ScavengeALotInterval=", interval)
 	full := fmt.Sprint("-XX:+FullGCALot -XX:FullGCALotInterval=", interval)
 	const failure = "-XX:+PromotionFailureALot -XX:PromotionFailureALotInterval=%d -XX:PromotionFailureALotCount=%d"
-	flags := []string{fmt.Sprintf("-Xmx%dm -Xms%dm", size, oneOf(c, "initial", 2, size))}
+	flags := []string{policy, fmt.Sprintf("-Xmx%dm -Xms%dm", size, oneOf(c, "initial", 2, size))}
 	options := [][]string{
 		{"-XX:SoftRefLRUPolicyMSPerMB=0"},
 		{scavenge, scavenge, scavenge, full, scavenge + " " + full},
 		{fmt.Sprintf(failure, 1, 40), fmt.Sprintf(failure, 3, 1), fmt.Sprintf(failure, 5, 2), fmt.Sprintf(failure, 7, 7)},
 		{"-XX:+ZapUnusedHeapArea", "-XX:+ZapUnusedHeapArea", "-XX:+ZapUnusedHeapArea -XX:+VerifyBeforeGC", "-XX:+VerifyAfterGC"},
 	}
-	if either(c, "classic") {
-		flags, options = append(flags, "-XX:+UseSerialGC"), append(options, classicOptions...)
+	if policy == classic {
+		options = append(options, classicOptions...)
 	} else {
 		options = append(options, []string{"-XX:MaxGCPauseMillis=1"})
 	}

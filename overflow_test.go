@@ -100,6 +100,26 @@ func TestYoungCollectionSurvivesStackOverflow(t *testing.T) {
 	}
 }
 
+// The comb fits the first eden, and is more than twice what the stack of a 2 MB heap holds.
+func TestSelfTuningHeapSurvivesStackOverflow(t *testing.T) {
+	const failing = " -XX:+PromotionFailureALot -XX:PromotionFailureALotInterval=1 -XX:PromotionFailureALotCount="
+	for _, flags := range []string{smallest, smallest + failing + "1", smallest + failing + "3"} {
+		for _, width := range combWidths {
+			inHeap(t, flags, func(h *serialgc.Heap, m *mutator) {
+				moved := serialgc.Keep(m, node.New(m))
+				c := newComb(m, width, 20_000)
+				anyArray.Set(m, c.last(m), width, moved.Get(m).Any())
+				equal(t, "collections before", collectionCounts(h), "0 young, 0 full")
+				for _, collect := range []func(){m.CollectYoung, m.CollectFull} {
+					collect()
+					equal(t, "live bytes", liveBytes(h), c.bytes()+int64(node.Size()))
+					c.check(t, m)
+				}
+			})
+		}
+	}
+}
+
 func TestFullCollectionSurvivesStackOverflow(t *testing.T) {
 	for name, width := range combWidths {
 		t.Run(name, func(t *testing.T) {

@@ -37,7 +37,7 @@ func TestHeapMirrorsItsModelThroughASoak(t *testing.T) {
 		case 1, 2, 3:
 			s = tinyScale
 		}
-		flags := drawHeapFlags(c, s)
+		flags := drawHeapFlags(c, s, oneOf(c, "policy", selfTuning, classic))
 		if err := failureOf(func() { total.add(playRound(c, s, flags)) }); err != nil {
 			t.Fatalf("%v\nwith the flags %s\nrepeat with: go test -run Soak -count=100 -failfast -soak.operations=1 -soak.seed=%d .", err, flags, seed)
 		}

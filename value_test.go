@@ -6,6 +6,7 @@ import (
 
 	"github.com/serialgc/serialgc"
 	"github.com/serialgc/serialgc/collections"
+	"github.com/serialgc/serialgc/gclog"
 )
 
 var valueArray = serialgc.DefineValueArray()
@@ -257,9 +258,12 @@ func TestDisabledMutatorMakesNoRootsAndNoObjects(t *testing.T) {
 
 // Objects that are reached through a slot are copied by other code than roots.
 func TestCopyingASmallObjectLeavesItsNumbersAlone(t *testing.T) {
-	inHeap(t, roomy, func(_ *serialgc.Heap, m *mutator) {
+	underBothPolicies(t, "-Xmx20m", func(t *testing.T, h *serialgc.Heap, m *mutator) {
 		// The constants run over the addresses of the cells themselves.
-		const n, eden = 1000, 64 * kb / 8
+		const n = 1000
+		var eden int
+		h.Subscribe(func(e gclog.Event) { eden = int(e.Layout.Eden-e.Layout.Tenured+64*kb) / 8 })
+		m.CollectYoung()
 		cells := serialgc.Keep(m, anyArray.New(m, n))
 		for i := range n {
 			c := cell.New(m)

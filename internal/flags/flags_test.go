@@ -282,3 +282,30 @@ func BenchmarkResolve(b *testing.B) {
 		}
 	}
 }
+
+func TestFlagsChooseThePolicy(t *testing.T) {
+	const adaptive = "-XX:+UseAdaptiveSizePolicy"
+	for line, want := range map[string]struct {
+		selfTuning bool
+		warning    string
+	}{
+		"": {true, ""},
+		"-Xms8m -Xmx1g -XX:MaxRAMPercentage=50 -XX:MaxGCPauseMillis=5 -XX:+DisableExplicitGC -XX:GCTimeLimit=90": {true, ""},
+		adaptive + " -XX:+UseSerialGC":            {true, ""},
+		"-XX:+UseSerialGC " + adaptive:            {true, ""},
+		"-XX:+UseSerialGC":                        {false, ""},
+		"-XX:-UseAdaptiveSizePolicy":              {false, ""},
+		"-Xmn8m":                                  {false, ""},
+		"-Xminf0.2":                               {false, ""},
+		"-XX:NewRatio=2":                          {false, ""},
+		"-XX:MaxTenuringThreshold=0":              {false, ""},
+		adaptive + " -XX:SurvivorRatio=6":         {false, "UseAdaptiveSizePolicy is ignored: SurvivorRatio selects"},
+		"-XX:+UseSerialGC -XX:MaxGCPauseMillis=5": {false, "MaxGCPauseMillis is ignored"},
+	} {
+		r := mustResolve(t, line)
+		warnings := strings.Join(r.Warnings, "\n")
+		if r.Flags.UseAdaptiveSizePolicy != want.selfTuning || len(r.Warnings) != min(len(want.warning), 1) || !strings.Contains(warnings, want.warning) {
+			t.Errorf("%q: self-tuning is %v, with the warnings %q", line, r.Flags.UseAdaptiveSizePolicy, warnings)
+		}
+	}
+}

@@ -36,8 +36,23 @@ const switchVariable = "SERIALGC_MUTATION"
 // A mutation replaces whole statements, whose text occurs once in their file.
 type mutation struct {
 	name, file, old, new string
-	// test is the test of the root package that has to notice.
-	test string
+	// test and tunedTest are the tests of the root package that have to notice, under the
+	// classic policy and the self-tuning one. Code that only one policy runs has only that test.
+	test, tunedTest string
+}
+
+// A try is one mutation under one of its tests.
+type try struct{ name, test string }
+
+func triesOf(chosen []mutation) (tries []try) {
+	for _, m := range chosen {
+		for _, test := range slices.Compact([]string{m.test, m.tunedTest}) {
+			if test != "" {
+				tries = append(tries, try{m.name, test})
+			}
+		}
+	}
+	return tries
 }
 
 func main() {
@@ -67,28 +82,30 @@ func run(ctx context.Context, root string, chosen []mutation, report io.Writer) 
 	if err := b.build(ctx, chosen); err != nil {
 		return err
 	}
-	if err := b.checkUnchanged(ctx, chosen); err != nil {
+	tries := triesOf(chosen)
+	if err := b.checkUnchanged(ctx, tries); err != nil {
 		return err
 	}
-	caught := 0
-	for _, m := range chosen {
+	survivors := map[string]bool{}
+	for _, m := range tries {
 		output, passed, err := b.test(ctx, m.name, m.test)
 		if err != nil {
 			return err
 		}
 		verdict := "SURVIVED"
-		if !passed {
+		if passed {
+			survivors[m.name] = true
+		} else {
 			verdict = symptom(output)
-			caught++
 		}
 		if _, err := fmt.Fprintf(report, "%-8s  %s (%s)\n", verdict, m.name, m.test); err != nil {
 			return err
 		}
 	}
-	if caught < len(chosen) {
-		return fmt.Errorf("%d of %d mutations survived; strengthen their tests", len(chosen)-caught, len(chosen))
+	if len(survivors) > 0 {
+		return fmt.Errorf("%d of %d mutations survived; strengthen their tests", len(survivors), len(chosen))
 	}
-	_, err = fmt.Fprintf(report, "%d of %d mutations were caught\n", caught, len(chosen))
+	_, err = fmt.Fprintf(report, "%d of %d mutations were caught\n", len(chosen), len(chosen))
 	return err
 }
 
@@ -145,9 +162,9 @@ type builder struct{ root, scratch string }
 func (b builder) binary() string { return filepath.Join(b.scratch, "tests.exe") }
 
 // checkUnchanged requires that each mutation's test runs and passes without it.
-func (b builder) checkUnchanged(ctx context.Context, chosen []mutation) error {
+func (b builder) checkUnchanged(ctx context.Context, tries []try) error {
 	var tests []string
-	for _, m := range chosen {
+	for _, m := range tries {
 		tests = append(tests, m.test)
 	}
 	output, _, err := b.test(ctx, "", tests...)

@@ -4,8 +4,8 @@ package policy
 // repeats. Each price is a measured time over that of copying a byte of small objects,
 // which is about 0.3 ns.
 const (
-	// pauseCost is what any young collection takes, with its code out of the cache.
-	pauseCost = 16.0 * float64(kb)
+	// pauseCost is what any young collection takes.
+	pauseCost = 4 * float64(kb)
 	// cardCost is scanning a dirty card, and runCost the cache misses of getting to one
 	// that does not follow another.
 	cardCost, runCost = 80.0, 300.0
@@ -20,7 +20,7 @@ const (
 	sweepCost = 0.02
 	// uncachedCost is charged for each byte allocated outside a cached eden. The program
 	// loses far more than this, but the promise is the least pause: it only settles near ties.
-	uncachedCost = 0.001
+	uncachedCost = 0.002
 	// A new survivor space holds survivorMargin times what is expected, and at least a share of
 	// eden. It is generous because what overflows becomes garbage in tenured, and keeps its children.
 	survivorMargin, edenPerSurvivor = 2, 6
@@ -87,7 +87,7 @@ func (t *Tuner) nursery(u *Usage, eden int64, s style) nursery {
 	copied := t.curve.survivors(eden)
 	promoted, cards, risk := copied, t.cardWork(eden, u.Tenured), 0.0
 	// The margins cover a program whose rate rises by half, and one that starts to build a structure.
-	if likely := int64(1.5*copied+t.surprise) + eden/8; s.bold && likely < eden {
+	if likely := int64(1.5*copied) + t.surprise + eden/8; s.bold && likely < eden {
 		n.reserve, risk = likely, failureRisk*liveCost*float64(t.likelyLive(u.Tenured))
 	}
 	if s.keeps {
@@ -96,7 +96,8 @@ func (t *Tuner) nursery(u *Usage, eden int64, s style) nursery {
 		if n.survivor == 0 {
 			n.survivor = alignUp(max(int64(survivorMargin*copied), eden/edenPerSurvivor, 1), SpaceAlignment)
 		}
-		n.reserve = max(n.reserve-n.survivor, 0)
+		// From the second collection on, tenured must also have room for those that were kept.
+		n.reserve = max(n.reserve-n.survivor, 0) + max(min(int64(copied), n.survivor)-u.Survivors, 0)
 		// What does not fit is promoted after all. Survivors vary, so that starts at half full.
 		spill := max(copied-float64(n.survivor)/2, 0) / 2
 		copied, promoted = copied+promoted, min(promoted+spill, copied)

@@ -1,6 +1,9 @@
 package policy
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+)
 
 // Ages are counted in bytes allocated, and grouped in bands. Band 0 holds the ages up
 // to SpaceAlignment, and each later one reaches twice as far, up to HeapLimit.
@@ -99,4 +102,10 @@ func (c *curve) lasting(eden int64) float64 {
 	return min(rate*float64(eden), c.survivors(eden))
 }
 
-func mix(from, to, share float64) float64 { return from + (to-from)*share }
+// mix moves an estimate towards news. One that fades becomes 0 before it is subnormal, and slow.
+func mix(from, to, share float64) float64 {
+	if x := from + (to-from)*share; math.Abs(x) > 1e-12 {
+		return x
+	}
+	return 0
+}

@@ -24,7 +24,7 @@ type Tuner struct {
 	// scatter is 1 if those stores go to random places, and 0 if each follows the last.
 	scatter float64
 	// surprise is by how many bytes recent collections copied more than expected.
-	surprise float64
+	surprise int64
 	// timePerWork is the most nanoseconds that a unit of cost has lately taken.
 	timePerWork float64
 
@@ -119,7 +119,7 @@ func (t *Tuner) ObserveYoung(r *YoungReport) {
 	eden, copied := r.Eden.span, float64(r.Eden.Total())
 	t.count(r.Direct + eden)
 	if eden >= SpaceAlignment/2 {
-		t.surprise = max(copied-t.curve.survivors(eden), 0.75*t.surprise)
+		t.surprise = max(int64(copied-t.curve.survivors(eden)), t.surprise*3/4)
 		t.storeRate = mix(t.storeRate, storesFor(float64(r.DirtyCards), r.Tenured)/float64(eden), newsWeight)
 		if cards := float64(r.DirtyCards); cards > 0 {
 			t.scatter = mix(t.scatter, min(float64(r.CardRuns)/cards/cleanShare(cards, r.Tenured), 1), newsWeight)
@@ -211,7 +211,7 @@ func (t *Tuner) largestEden() int64 {
 		return HeapLimit
 	}
 	eden := goalShare * float64(t.goal) / t.timePerWork / (1 + (cardCost+runCost*t.scatter)*t.storeRate)
-	return max(int64(min(eden, float64(HeapLimit))), SpaceAlignment)
+	return max(alignDown(int64(min(eden, float64(HeapLimit))), SpaceAlignment), SpaceAlignment)
 }
 
 // YoungIsSafe reports whether what a young collection would promote is likely to fit.
