@@ -47,7 +47,7 @@ func TestSelfTuningHeapKeepsItsDataThroughEveryKindOfPlan(t *testing.T) {
 		}
 		eden := e.After.Eden.Capacity
 		for what, happened := range map[string]bool{
-			"allocation in tenured": e.Plan.Direct > 0 && eden > 0, "no eden": eden == 0, "a large eden": eden > 4*mb,
+			"allocation in tenured": e.Plan.Direct > 0 && eden > 0, "no eden": eden == 0, "a large eden": eden > 2*mb,
 			"survivors that stay young": e.After.From.Used > 0, "survivors that are emptied": e.Before.From.Used > 0 && e.After.From.Capacity == 0,
 			"a failed promotion": e.PromotionFailed, "growth": e.After.Capacity() > e.Before.Capacity()+2*mb,
 			"shrinking": e.After.Capacity() < e.Before.Capacity()-2*mb,

@@ -262,8 +262,9 @@ func TestCopyingASmallObjectLeavesItsNumbersAlone(t *testing.T) {
 		// The constants run over the addresses of the cells themselves.
 		const n = 1000
 		var eden int
-		h.Subscribe(func(e gclog.Event) { eden = int(e.Layout.Eden-e.Layout.Tenured+64*kb) / 8 })
+		cancel := h.Subscribe(func(e gclog.Event) { eden = int(e.Layout.Eden-e.Layout.Tenured+64*kb) / 8 })
 		m.CollectYoung()
+		cancel()
 		cells := serialgc.Keep(m, anyArray.New(m, n))
 		for i := range n {
 			c := cell.New(m)

@@ -54,7 +54,7 @@ func TestPprofShowsTheFunctionsThatAllocateKeepAndPromote(t *testing.T) {
 	if testing.Short() {
 		t.Skip("builds pprof")
 	}
-	h := newHeap(t, serialgc.Config{MaxHeapSize: 64 << 20, SampleAllocations: true, AllocationSampleInterval: 4 << 10})
+	h := newHeap(t, serialgc.Config{MaxHeapSize: 64 << 20, UseAdaptiveSizePolicy: new(false), SampleAllocations: true, AllocationSampleInterval: 4 << 10})
 	var data bytes.Buffer
 	file := filepath.Join(t.TempDir(), "heap.pprof")
 	err := h.Do(func(m *serialgc.Mutator) error {

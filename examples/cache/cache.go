@@ -53,8 +53,8 @@ type shard struct {
 
 func newCache(heap *serialgc.Heap) (*cache, error) {
 	c := &cache{heap: heap, seed: maphash.MakeSeed()}
-	// Tenured is two thirds of the heap by default. Once live data nears that, every
-	// collection is a full one, long before memory runs out.
+	// The less room the live data leaves, the more often a full collection has to move it all.
+	// That is slow long before memory runs out.
 	comfortable := heap.Stats().MaxHeap * 6 / 10
 	heap.Subscribe(func(e gclog.Event) {
 		if e.Kind == gclog.Full {
