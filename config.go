@@ -22,7 +22,7 @@ import (
 type Config struct {
 	// MaxHeapSize (-Xmx) is the hard limit of the heap, from 2 MB to 32 GB. Like
 	// the next two it is rounded up to 2 MB. The default is from MaxRAMPercentage,
-	// but at most half the address space that ulimit -v leaves.
+	// but at most a quarter of the address space that ulimit -v leaves.
 	MaxHeapSize int64
 	// InitialHeapSize (-Xms) is the size at the start, below which the heap never
 	// shrinks. The default is 8 MB or, for the classic policy, from InitialRAMPercentage.

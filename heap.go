@@ -29,9 +29,10 @@ type Heap struct {
 func New(c Config) (*Heap, error) { return newAbove(0, c) }
 
 func newAbove(base int64, c Config) (*Heap, error) {
-	// A default limit leaves half of the free address space to Go and to other heaps.
+	// A default limit takes a quarter of the free address space, and leaves the rest to Go,
+	// to clones and to other heaps.
 	if free, limited := machine.FreeAddressSpace(); limited && c.MaxHeapSize == 0 {
-		c.ErgoHeapSizeLimit = min(cmp.Or(c.ErgoHeapSizeLimit, policy.HeapLimit), max(free/2, policy.SmallestHeap))
+		c.ErgoHeapSizeLimit = min(cmp.Or(c.ErgoHeapSizeLimit, policy.HeapLimit), max(free/4, policy.SmallestHeap))
 	}
 	r, err := c.resolve()
 	if err != nil {

@@ -46,6 +46,19 @@ func TestClonesOfACollectedHeapStaySmall(t *testing.T) {
 	})
 }
 
+func TestDefaultHeapThatOnlyMakesGarbageStaysSmall(t *testing.T) {
+	inChildProcess(t, func() {
+		const heaps = 20
+		_, before := processBytes(t)
+		for range heaps {
+			do(t, newHeap(t, ""), func(m *mutator) { makeGarbage(m, 30*mb) })
+		}
+		if _, after := processBytes(t); after-before > heaps*6*mb {
+			t.Errorf("each heap takes %d KB", (after-before)/heaps/kb)
+		}
+	})
+}
+
 // pageAdvice returns the kernel's flags for the mapping that holds an address.
 func pageAdvice(t *testing.T, address uint64) []string {
 	smaps, err := os.ReadFile("/proc/self/smaps")
@@ -72,7 +85,7 @@ func TestHeapRefusesHugePagesUntilItHasUsedSomeMemory(t *testing.T) {
 		m.CollectFull()
 		newList(m, 100*kb)
 		wantWords(t, strings.Join(pageAdvice(t, tenured), " "), " nh")
-		makeGarbage(m, 4*mb)
+		makeGarbage(m, 6*mb)
 		wantWords(t, strings.Join(pageAdvice(t, tenured), " "), " hg")
 	})
 }
@@ -82,10 +95,15 @@ func TestDefaultLimitShrinksToFitTheAddressSpace(t *testing.T) {
 		limitAddressSpace(t, 600*mb)
 		for _, policy := range []string{selfTuning, classic} {
 			inHeap(t, policy+" -XX:MaxRAM=64g", func(h *serialgc.Heap, m *mutator) {
-				if limit := h.Stats().MaxHeap; limit < 100*mb || limit > 302*mb {
+				if limit := h.Stats().MaxHeap; limit < 50*mb || limit > 152*mb {
 					t.Errorf("%s: the limit is %d MB", policy, limit/mb)
 				}
 				newList(m, 20*mb).check(t, m)
+				m.Blocking(func() {
+					clone, err := h.Clone()
+					succeed(t, err)
+					succeed(t, clone.Close())
+				})
 			})
 		}
 	})

@@ -123,7 +123,7 @@ func TestHeapShrinksUnaskedThoughNothingMoreIsPromoted(t *testing.T) {
 		newList(m, 10*mb).drop(m)
 		grown := h.Stats().Capacity()
 		for allocated := int64(0); h.Stats().Capacity() > 8*mb; allocated += 64 * kb {
-			if byteArray.New(m, 64*kb); allocated > 100*grown {
+			if byteArray.New(m, 64*kb); allocated > 10*grown {
 				t.Fatalf("the heap still has %d bytes", h.Stats().Capacity())
 			}
 		}
@@ -150,6 +150,38 @@ func TestGrowingForALargeObjectSparesSoftReferences(t *testing.T) {
 			keepBytes(m, size)
 			equal(t, "the soft reference is cleared", soft.IsCleared(m, cached.Get(m)), false)
 		}
+	})
+}
+
+func TestLargeArraysThatDieAtOnceNeedNoFullCollections(t *testing.T) {
+	for _, tc := range []struct {
+		flags       string
+		live, array int
+	}{{"-Xms50m -Xmx50m", 10 * mb, 11 * mb}, {"-Xms8m -Xmx8m", 2 * mb, 3 * mb}, {"-Xms20m -Xmx20m -XX:MaxGCPauseMillis=200", 4 * mb, mb}} {
+		inHeap(t, tc.flags, func(h *serialgc.Heap, m *mutator) {
+			l := newList(m, tc.live)
+			for range 100 {
+				byteArray.New(m, tc.array)
+			}
+			if h.Stats().FullCollections > 3 {
+				t.Errorf("%s: %s", tc.flags, collectionCounts(h))
+			}
+			l.check(t, m)
+		})
+	}
+}
+
+func TestDeadSpaceNeverCostsASoftReference(t *testing.T) {
+	inHeap(t, "-Xms64m -Xmx64m", func(_ *serialgc.Heap, m *mutator) {
+		doomed := keepBytes(m, mb/2)
+		m.CollectFull()
+		soft := serialgc.DefineSoft[Node]()
+		cached := serialgc.Keep(m, soft.New(m, newNode(m, 7)))
+		m.CollectFull()
+		doomed.Set(m, serialgc.Ref[serialgc.Array[byte]]{})
+		soft.Get(m, cached.Get(m))
+		keepBytes(m, 64*mb-mb/4)
+		equal(t, "the soft reference is cleared", soft.IsCleared(m, cached.Get(m)), false)
 	})
 }
 

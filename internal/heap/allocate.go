@@ -125,7 +125,7 @@ func (m *Mutator) findShared(words uint64, mustBuffer bool) Addr {
 		return a
 	}
 
-	if a := h.place(words, pretenured, h.sizing.usesTenured(words, false)); a != 0 {
+	if a := h.place(words, pretenured, h.sizing.usesTenured(words)); a != 0 {
 		defer h.mu.Unlock()
 		return settle(a)
 	}

@@ -40,8 +40,16 @@ func (c *classic) growTenured(words uint64) {
 	c.resizeTenured(c.policy.GrowTenured(c.tenured.capacity(), bytesIn(words)))
 }
 
-func (c *classic) usesTenured(words uint64, collected bool) bool {
-	return collected || c.policy.TriesTenuredFirst(bytesIn(words), c.eden.capacity(), c.tight)
+func (c *classic) usesTenured(words uint64) bool {
+	return c.policy.TriesTenuredFirst(bytesIn(words), c.eden.capacity(), c.tight)
+}
+
+func (c *classic) placeOrGrow(pretenured bool) Addr {
+	if a := c.place(c.request, pretenured, true); a != 0 {
+		return a
+	}
+	c.growTenured(c.request)
+	return c.tenured.take(c.request)
 }
 
 func (c *classic) beforeYoung() {}

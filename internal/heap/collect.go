@@ -18,8 +18,11 @@ type sizing interface {
 	threshold() int
 	// growTenured tries to make room for more words, without a collection.
 	growTenured(words uint64)
-	// usesTenured says whether a request that eden did not take may go to tenured.
-	usesTenured(words uint64, collected bool) bool
+	// usesTenured says whether a request that eden did not take may go to tenured before
+	// any collection.
+	usesTenured(words uint64) bool
+	// placeOrGrow finds room for the waiting request after a collection, or returns nil.
+	placeOrGrow(pretenured bool) Addr
 
 	beforeYoung()
 	afterYoung(e *gclog.Event)
@@ -54,33 +57,23 @@ func (m *Mutator) collect(kind gclog.Kind, cause string) {
 func (h *Heap) collectFor(words uint64, pretenured bool) Addr {
 	h.thrashing, h.request = false, words
 	defer func() { h.request = 0 }()
-	placeOrGrow := func() Addr {
-		if h.thrashing {
-			return 0
-		}
-		mayUseTenured := h.sizing.usesTenured(words, true)
-		if a := h.place(words, pretenured, mayUseTenured); a != 0 || !mayUseTenured {
-			return a
-		}
-		h.sizing.growTenured(words)
-		return h.tenured.take(words)
-	}
-	fullBefore := h.totals.FullCollections
 	if pretenured {
 		h.collectFull(gclog.CauseAllocation, false)
 	} else {
 		h.collectYoung(gclog.CauseAllocation)
 	}
-	a := placeOrGrow()
-	if a == 0 && h.policy.Flags.UseAdaptiveSizePolicy && h.totals.FullCollections == fullBefore {
-		h.collectFull(gclog.CauseAllocation, false) // which is how this policy grows
-		a = placeOrGrow()
-	}
-	if a != 0 || h.thrashing {
+	if a := h.placeOrGrow(pretenured); a != 0 || h.thrashing {
 		return a
 	}
 	h.collectFull(gclog.CauseAllocation, true)
-	return placeOrGrow()
+	return h.placeOrGrow(pretenured)
+}
+
+func (h *Heap) placeOrGrow(pretenured bool) Addr {
+	if h.thrashing {
+		return 0
+	}
+	return h.sizing.placeOrGrow(pretenured)
 }
 
 // collectYoung runs a young collection. A full one takes its place if promotion
@@ -121,7 +114,11 @@ func (h *Heap) collectFull(cause string, lastResort bool) {
 	h.endPause(e)
 
 	paused, used := h.totals.YoungPause+h.totals.FullPause, e.After.Used()
-	if cause == gclog.CauseAllocation && h.policy.OverheadLimitExceeded(paused-h.lastFull.paused, h.stoppedAt.Sub(h.lastFull.end), used) {
+	free := h.policy.Usable() - used
+	if h.commitError != nil {
+		free = e.After.Eden.Capacity + e.After.Tenured.Capacity - used // the rest cannot be had
+	}
+	if cause == gclog.CauseAllocation && h.policy.OverheadLimitExceeded(paused-h.lastFull.paused, h.stoppedAt.Sub(h.lastFull.end), free) {
 		h.thrashing = true
 	}
 	h.lastFull.paused, h.lastFull.end, h.lastFull.used = paused, h.stoppedAt, used

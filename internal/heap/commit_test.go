@@ -136,6 +136,22 @@ func TestEachCommitMayBeRefusedInTurn(t *testing.T) {
 	}
 }
 
+func TestHeapTakesWhatTheSystemGrantsInFewSteps(t *testing.T) {
+	withLedger(t, true, func(l ledger) {
+		granted := l.Heap.offset(origin.Plus(wordsIn(30 << 20)))
+		commit = func(r *mem.Region, start, end uint64) error {
+			if end > granted {
+				return errRefused
+			}
+			return r.Commit(start, end)
+		}
+		l.check(l.add(20_000, 300))
+		if totals, now := l.Heap.Stats(); now.Used() < 29<<20 || totals.FullCollections > 15 {
+			t.Errorf("%d bytes were in use after %d full collections", now.Used(), totals.FullCollections)
+		}
+	})
+}
+
 func refuseAll(*mem.Region, uint64, uint64) error { return errRefused }
 
 func TestAnOldRefusalIsNotBlamedForRunningOut(t *testing.T) {

@@ -59,7 +59,7 @@ func (h *Heap) Announce(measureCPU bool) {
 		SelfTuning: f.UseAdaptiveSizePolicy, PauseGoal: time.Duration(f.MaxGCPauseMillis) * time.Millisecond,
 		Kind: gclog.Init, After: h.occupancy(), Layout: h.layout(),
 		MinHeap: g.MinHeap, InitialHeap: g.InitialHeap, MaxHeap: g.MaxHeap, Memory: machine.Memory(),
-		HugePages: mem.HasHugePages && g.MaxHeap >= hugePageHeap,
+		HugePages: mem.HasHugePages && g.MaxHeap > hugePageHeap,
 	})
 }
 

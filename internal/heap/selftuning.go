@@ -8,7 +8,7 @@ import (
 )
 
 // selfTuning applies the plans of a policy.Tuner. The heap is committed in one piece, and
-// the boundary moves after every collection:
+// the boundary moves whenever eden has been emptied:
 //
 //	| tenured | eden | unused | survivor 0 | survivor 1 | reserved |
 //
@@ -76,8 +76,18 @@ func (s *selfTuning) allowsYoung(cause string) bool {
 func (s *selfTuning) threshold() int { return s.plan.Threshold }
 
 // The boundary cannot move while eden is in use, and a plan provides for the request.
-func (s *selfTuning) growTenured(uint64)            {}
-func (s *selfTuning) usesTenured(uint64, bool) bool { return false }
+func (s *selfTuning) growTenured(uint64)      {}
+func (s *selfTuning) usesTenured(uint64) bool { return false }
+
+// placeOrGrow follows a young collection with a full one if need be, which is how the heap grows.
+func (s *selfTuning) placeOrGrow(bool) Addr {
+	a := s.place(s.request, false, false)
+	if a != 0 || s.events[len(s.events)-1].Kind == gclog.Full {
+		return a
+	}
+	s.collectFull(gclog.CauseAllocation, false)
+	return s.Heap.placeOrGrow(false)
+}
 
 func (s *selfTuning) beforeYoung() {
 	clear(s.evacuated.slice(grainOf(s.eden.bottom), grainsTo(s.eden.top)))
@@ -116,7 +126,7 @@ func (s *selfTuning) compact(e *gclog.Event, lastResort bool) {
 	direct, top := s.tenured.used()-s.planned, s.tenured.top
 	var deadSpace int64
 	if !lastResort && !explicit {
-		deadSpace = s.tuner.DeadSpace(s.sizeTo(end))
+		deadSpace = s.tuner.DeadSpace(s.sizeTo(end), bytesIn(s.request))
 	}
 	s.boundary = end
 	s.widen(&s.tenured, end)
@@ -139,16 +149,25 @@ func (s *selfTuning) compact(e *gclog.Event, lastResort bool) {
 	if request > s.policy.Geometry.MaxHeap-report.Live {
 		request = 0 // no size would help
 	}
-	// If the OS refuses the size that suits the program, it may yet grant what the request needs.
-	wanted, needed := s.endOf(s.tuner.HeapSize(s.sizeTo(end), request, explicit)), s.endOf(policy.LeastHeap(report.Live+request))
-	switch {
-	case s.moveEnd(end, wanted):
-		end = wanted
-	case needed > end && s.moveEnd(end, needed):
-		end = needed
-	}
+	end = s.resize(end, s.endOf(s.tuner.HeapSize(s.sizeTo(end), request, explicit)), s.tenured.top.Plus(wordsIn(request)))
 	s.layOut(end)
 	s.describePlan(e)
+}
+
+// resize moves the heap's end to wanted, and returns where it got to. If the OS refuses, it
+// takes the largest half, quarter and so on that it can get, again and again up to needed.
+func (s *selfTuning) resize(end, wanted, needed Addr) Addr {
+	for next := wanted; next != end; {
+		if !s.moveEnd(end, next) {
+			next = end + (next-end)/2/Addr(grainWords)*Addr(grainWords)
+			continue
+		}
+		s.warmer.young = 0 // the survivors move with the end
+		if end, next = next, wanted; end >= needed {
+			break
+		}
+	}
+	return end
 }
 
 func (s *selfTuning) toWarm() (ranges [3]space) {

@@ -42,7 +42,13 @@ func (h *Heap) verifyIf(asked bool, when string, e *gclog.Event) {
 // setTop lowers or raises a space's top. Under ZapUnusedHeapArea it overwrites
 // what that frees, so that a stray pointer shows at once.
 func (h *Heap) setTop(s *space, top Addr) {
-	start := top
+	if h.policy.Flags.ZapUnusedHeapArea {
+		h.zap(s, top)
+	}
+	s.top = top
+}
+
+func (h *Heap) zap(s *space, start Addr) {
 	for _, lower := range h.spaces() {
 		if lower == s {
 			break
@@ -51,13 +57,9 @@ func (h *Heap) setTop(s *space, top Addr) {
 			start = max(start, lower.top) // a compaction may have filled it over s
 		}
 	}
-	if h.policy.Flags.ZapUnusedHeapArea && start < s.top {
-		words := h.memory.Words(start, uint64(s.top-start))
-		for i := range words {
-			words[i] = zapWord
-		}
+	for a := start; a < s.top; a++ {
+		*h.memory.Header(a) = zapWord
 	}
-	s.top = top
 }
 
 // plannedFailures returns n if this young collection is to find no room for every

@@ -15,14 +15,14 @@ type overhead struct {
 // OverheadLimitExceeded reports whether the program is thrashing and should run
 // out of memory. Call it after each full collection that the program did not ask
 // for, with the time in pauses and the whole time since the full collection before,
-// and the bytes that it left in use.
-func (p *Policy) OverheadLimitExceeded(paused, elapsed time.Duration, used int64) bool {
+// and the bytes that objects can still fill.
+func (p *Policy) OverheadLimitExceeded(paused, elapsed time.Duration, free int64) bool {
 	f, o := &p.Flags, &p.overhead
 	if !f.UseGCOverheadLimit || f.Rules != Ours {
 		return false
 	}
 	o.timeShare.add(100*float32(paused)/float32(max(elapsed, paused, 1)), f.AdaptiveSizePolicyWeight)
-	if min(o.timeShare.mean, 100) <= float32(f.GCTimeLimit) || !p.IsScarce(p.Usable()-used) {
+	if min(o.timeShare.mean, 100) <= float32(f.GCTimeLimit) || !p.IsScarce(free) {
 		o.strikes = 0
 		return false
 	}

@@ -34,7 +34,7 @@ func TestOverheadLimitNeedsFiveStrikesInARow(t *testing.T) {
 			if n == tc.roomyCollection {
 				eden = 0
 			}
-			if p.OverheadLimitExceeded(tc.pausedPercent, 100, eden+tc.tenured) {
+			if p.OverheadLimitExceeded(tc.pausedPercent, 100, p.Usable()-eden-tc.tenured) {
 				got = append(got, n)
 			}
 		}

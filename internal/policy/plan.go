@@ -48,9 +48,6 @@ const (
 	probeEden = 2 * SpaceAlignment
 	// trialStep is how much larger each trial is than the last. Few steps reach any size.
 	trialStep = 4
-	// reviewAfter is how many times its size a heap may allocate without a full collection,
-	// if one could shrink it. That costs the program about 1 % of its time.
-	reviewAfter = 64
 )
 
 // Plan lays out the heap after a collection. If request is not 0, the plan has room for an
@@ -58,7 +55,7 @@ const (
 func (t *Tuner) Plan(u Usage, request int64) Plan {
 	p := Plan{HeapReason: heapFollows}
 	switch {
-	case u.Heap >= t.limit:
+	case u.Heap >= min(t.limit, HeapLimit-SpaceAlignment):
 		p.HeapReason = heapAtLimit
 	case u.Heap <= t.floor:
 		p.HeapReason = heapAtFloor
@@ -76,7 +73,7 @@ func (t *Tuner) Plan(u Usage, request int64) Plan {
 	if p.Eden == 0 {
 		p.Tenured = u.Heap - 2*p.Survivor
 		p.Direct, p.EdenReason, p.Full, p.FullReason = p.Tenured-u.Tenured, edenNone, true, fullForRoom
-	} else if p.Survival = t.curve.survivors(p.Eden) / float64(p.Eden); u.Heap > t.heapFor(0) && t.sinceFull > reviewAfter*u.Heap {
+	} else if p.Survival = t.curve.survivors(p.Eden) / float64(p.Eden); u.Heap > t.heapFor(0) && t.sinceFull > t.reviewAfter*u.Heap {
 		p.Full, p.FullReason = true, fullForMemory
 	}
 	t.plan = p
@@ -85,23 +82,21 @@ func (t *Tuner) Plan(u Usage, request int64) Plan {
 
 // choose returns the nursery to use, if any, and sets what is allocated directly before it.
 func (t *Tuner) choose(p *Plan, u *Usage, room, request int64) nursery {
-	least := 2 * request
-	if least > min(room/2, t.largestEden()) || t.seen == 0 && least > firstEden {
-		p.Direct, p.EdenReason, least = alignUp(request, SpaceAlignment), edenRequest, 0
-	}
-	room -= p.Direct
 	if t.seen == 0 {
 		p.EdenReason = edenFirst
-		n, _ := t.largestNursery(u, room, max(min(firstEden, t.largestEden()), alignUp(least, SpaceAlignment)), style{keeps: true})
+		n, _ := t.largestNursery(u, room, min(firstEden, t.largestEden()), style{keeps: true})
+		if request > n.eden {
+			return t.chooseAfter(p, u, room, request)
+		}
 		return n
 	}
 
 	live := t.likelyLive(u.Tenured)
 	nextHeap := t.heapFor(live)
 	price := t.tenuredPrice(live, nextHeap)
-	best, found := t.cheapestNursery(u, room, least, price)
+	best, found := t.cheapestNursery(u, room, request, price)
 	if !found {
-		return nursery{}
+		return t.chooseAfter(p, u, room, request)
 	}
 	// A byte of room is worth what the average byte allocated costs, in a cycle that starts
 	// afresh. Copying pays while it costs less than the room that it saves.
@@ -117,7 +112,7 @@ func (t *Tuner) choose(p *Plan, u *Usage, room, request int64) nursery {
 	if copies {
 		t.expected, base = best.cost(price), best.eden
 	}
-	if trial, due := t.trial(u, room, max(base, least), price); due {
+	if trial, due := t.trial(u, room, max(base, request), price); due {
 		p.EdenReason = edenTrial
 		return trial
 	}
@@ -125,7 +120,6 @@ func (t *Tuner) choose(p *Plan, u *Usage, room, request int64) nursery {
 		return t.probe(p, u, room, request)
 	}
 	switch {
-	case p.Direct > 0:
 	case best.eden+SpaceAlignment > t.largestEden():
 		p.EdenReason = edenGoal
 	case best.eden <= cachedEden && best.size() < room*3/4:
@@ -134,6 +128,17 @@ func (t *Tuner) choose(p *Plan, u *Usage, room, request int64) nursery {
 		p.EdenReason = edenLarger
 	}
 	return best
+}
+
+// chooseAfter is choose when no eden takes the request, which then goes to tenured first.
+func (t *Tuner) chooseAfter(p *Plan, u *Usage, room, request int64) nursery {
+	if request == 0 {
+		return nursery{}
+	}
+	p.Direct = alignUp(request, SpaceAlignment)
+	n := t.choose(p, u, room-p.Direct, 0)
+	p.EdenReason = edenRequest
+	return n
 }
 
 // probe plans a stretch of direct allocation, and a tiny eden after it. Probes cost more the

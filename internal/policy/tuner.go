@@ -36,6 +36,10 @@ type Tuner struct {
 	// eden that was more than a probe, and tenuredRun those for which both hold.
 	sinceFull, directRun, tenuredRun int64
 
+	// reviewAfter is how many times its size the heap may allocate without a full
+	// collection, if one could shrink it.
+	reviewAfter int64
+
 	// seen is the greatest age at which the curve is up to date, and sinceSeen the bytes
 	// allocated since then.
 	seen, sinceSeen int64
@@ -95,6 +99,9 @@ const (
 	goalShare = 0.5
 	// trialShare is the part of all costs that may be lost on trying larger edens.
 	trialShare = 1.0 / 16
+	// The time between reviews of the heap's size doubles while they free little. At the longest they cost
+	// the program about 1 % of its time.
+	firstReview, lastReview = 8, 64
 	// staleAfter is how many times its size a heap allocates before it doubts what it saw.
 	staleAfter = 4
 )
@@ -103,14 +110,11 @@ const (
 // edens of the best size is not about to die.
 const TunedMaxThreshold = 1
 
-// LeastHeap returns the smallest committed size that holds so many bytes.
-func LeastHeap(bytes int64) int64 { return alignUp(bytes, mb) }
-
 // NewTuner returns the policy of a heap that has not collected yet.
 func NewTuner(f *Flags, g Geometry) Tuner {
 	return Tuner{
 		floor: g.InitialHeap, limit: g.MaxHeap, goal: time.Duration(f.MaxGCPauseMillis) * time.Millisecond,
-		timePerWork: leastTimePerWork, growth: 0.5,
+		timePerWork: leastTimePerWork, growth: 0.5, reviewAfter: firstReview,
 	}
 }
 
@@ -149,6 +153,11 @@ func (t *Tuner) ObserveFull(r *FullReport) {
 	t.learn(&r.Newest)
 	if added := r.Used - t.live; added >= SpaceAlignment {
 		t.growth = min(max(float64(r.Live-t.live)/float64(added), 0), 1)
+	}
+	if t.plan.FullReason == fullForMemory && r.Live > t.live*3/4 {
+		t.reviewAfter = min(2*t.reviewAfter, lastReview)
+	} else {
+		t.reviewAfter = firstReview
 	}
 	t.live, t.sinceFull, t.tenuredRun = r.Live, 0, 0
 }
@@ -195,8 +204,13 @@ func (t *Tuner) HeapSize(committed, request int64, explicit bool) int64 {
 }
 
 // DeadSpace returns how much garbage a full collection may leave at the bottom of tenured.
-func (t *Tuner) DeadSpace(committed int64) int64 {
-	return alignDown(int64(deadShare*float64(committed-t.likelyLive(committed))), wordSize)
+// A large request may need all the room, and the next try would clear the soft references.
+func (t *Tuner) DeadSpace(committed, request int64) int64 {
+	dead := alignDown(int64(deadShare*float64(committed-t.likelyLive(committed))), wordSize)
+	if request > dead {
+		return 0
+	}
+	return dead
 }
 
 // likelyLive estimates the live data among the bytes in tenured.

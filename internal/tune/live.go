@@ -67,7 +67,7 @@ func liveSetByPromotion(run *Run, s *survival) []band {
 			allowed := rules.DeadSpace(len(fulls), st.before.tenured.Capacity, lastResort)
 			if run.SelfTuning() {
 				if allowed = 0; st.cause == forRoom && !lastResort {
-					allowed = tuner.DeadSpace(st.before.committed())
+					allowed = tuner.DeadSpace(st.before.committed(), 0)
 				}
 				tuner.ObserveFull(&policy.FullReport{Used: st.before.used() - st.before.eden.Used, Live: st.after.used()})
 			}

@@ -240,7 +240,7 @@ func (r *replay) endFull() {
 	paused := r.pause() - r.lastFull.paused
 	elapsed := paused + (r.now.clock-r.lastFull.clock)*r.timePerByte
 	r.lastFull.clock, r.lastFull.paused = r.now.clock, r.pause()
-	r.outOfMemory = r.outOfMemory || r.policy.OverheadLimitExceeded(duration(paused), duration(elapsed), int64(r.edenUsed)+int64(r.tenuredUsed))
+	r.outOfMemory = r.outOfMemory || r.policy.OverheadLimitExceeded(duration(paused), duration(elapsed), r.policy.Usable()-int64(r.edenUsed)-int64(r.tenuredUsed))
 }
 
 func (r *replay) heap() int64 { return r.eden + 2*r.survivor + r.committed }

@@ -118,7 +118,7 @@ func (s *selfTuning) collectFull(explicit bool) {
 	most := float64(s.policy.Geometry.MaxHeap) - s.leastRequest()
 	var deadSpace int64
 	if !explicit {
-		deadSpace = min(s.tuner.DeadSpace(s.heap()), max(int64(most-s.now.live), 0))
+		deadSpace = min(s.tuner.DeadSpace(s.heap(), 0), max(int64(most-s.now.live), 0))
 	}
 	left, _ := s.pauseForFull(deadSpace)
 	s.compact(left, s.policy.Geometry.MaxHeap)
