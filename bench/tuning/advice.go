@@ -63,7 +63,7 @@ func (l *lab) try(ctx context.Context, p program, serialgc, prefix string) (tria
 	if err != nil {
 		return trial{}, err
 	}
-	cmd := exec.CommandContext(ctx, serialgc, "tune", "--json", filepath.Join(l.data, baseLog(p)))
+	cmd := exec.CommandContext(ctx, serialgc, "tune", "--json", filepath.Join(l.data, baseLog(p)), "-XX:+UseSerialGC")
 	cmd.Env = harness.CleanEnvironment()
 	fromLog, err := l.consult(p, prefix+"log", cmd)
 	if err != nil {

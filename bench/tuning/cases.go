@@ -38,7 +38,7 @@ func geometry(heapFlags string) (policy.Geometry, error) {
 	if err != nil {
 		return policy.Geometry{}, err
 	}
-	resolved, err := set.Resolve(func() int64 { return machineMemory })
+	resolved, err := set.Classic().Resolve(func() int64 { return machineMemory })
 	return resolved.Geometry, err
 }
 

@@ -89,7 +89,7 @@ func predict(ctx context.Context, serialgc string, c testCase, noAges bool) (p p
 			return p, err
 		}
 	}
-	cmd := exec.CommandContext(ctx, serialgc, append([]string{"predict", "--json", log}, strings.Fields(c.flags)...)...)
+	cmd := exec.CommandContext(ctx, serialgc, append([]string{"predict", "--json", log, "-XX:+UseSerialGC"}, strings.Fields(c.flags)...)...)
 	cmd.Env = harness.CleanEnvironment()
 	if err := ask(cmd, &p); err != nil {
 		return p, err
