@@ -9,11 +9,11 @@ import (
 )
 
 // checkStore stores the only reference to a young node in the only tenured object.
-func checkStore[H any](t *testing.T, name string, create func(*mutator) serialgc.Ref[H],
+func checkStore[H any](t *testing.T, policy, name string, create func(*mutator) serialgc.Ref[H],
 	set func(*mutator, serialgc.Root[H], nodeRef), get func(*mutator, serialgc.Ref[H]) nodeRef,
 ) {
 	t.Run(name, func(t *testing.T) {
-		inHeap(t, smallest+" -XX:+ZapUnusedHeapArea", func(_ *serialgc.Heap, m *mutator) {
+		inHeap(t, policy+" "+smallest+" -XX:+ZapUnusedHeapArea", func(_ *serialgc.Heap, m *mutator) {
 			holder := serialgc.Keep(m, create(m))
 			m.CollectFull()
 			set(m, holder, newNode(m, 7))
@@ -24,15 +24,21 @@ func checkStore[H any](t *testing.T, name string, create func(*mutator) serialgc
 	})
 }
 
-func TestEveryKindOfStoreRunsTheBarrier(t *testing.T) {
+func TestEveryKindOfStoreRunsTheBarrier(t *testing.T) { checkEveryStore(t, classic) }
+
+func TestEveryKindOfStoreRunsTheBarrierInASelfTuningHeap(t *testing.T) {
+	checkEveryStore(t, selfTuning)
+}
+
+func checkEveryStore(t *testing.T, policy string) {
 	type (
 		nodes  = serialgc.Array[nodeRef]
 		values = serialgc.Array[serialgc.Value]
 	)
-	checkStore(t, "field", node.New, node.Next.SetIn, node.Next.Get)
-	checkStore(t, "atomic", node.New,
+	checkStore(t, policy, "field", node.New, node.Next.SetIn, node.Next.Get)
+	checkStore(t, policy, "atomic", node.New,
 		func(m *mutator, s serialgc.Root[Node], n nodeRef) { node.Next.Store(m, s.Get(m), n) }, node.Next.Get)
-	checkStore(t, "wide field", cell.New,
+	checkStore(t, policy, "wide field", cell.New,
 		func(m *mutator, s serialgc.Root[Cell], n nodeRef) { cell.Value.SetIn(m, s, n.Value()) },
 		func(m *mutator, s serialgc.Ref[Cell]) nodeRef { return node.Cast(m, cell.Value.Get(m, s).Ref()) })
 
@@ -46,14 +52,14 @@ func TestEveryKindOfStoreRunsTheBarrier(t *testing.T) {
 			nodeArray.Copy(m, a.Get(m), 0, source, 0, 1)
 		},
 	} {
-		checkStore(t, name, func(m *mutator) serialgc.Ref[nodes] { return nodeArray.New(m, 1) }, set,
+		checkStore(t, policy, name, func(m *mutator) serialgc.Ref[nodes] { return nodeArray.New(m, 1) }, set,
 			func(m *mutator, a serialgc.Ref[nodes]) nodeRef { return nodeArray.Get(m, a, 0) })
 	}
 	for name, set := range map[string]func(*mutator, serialgc.Root[values], nodeRef){
 		"wide element":         func(m *mutator, a serialgc.Root[values], n nodeRef) { valueArray.Set(m, a.Get(m), 0, n.Value()) },
 		"generic wide element": func(m *mutator, a serialgc.Root[values], n nodeRef) { valueArray.SetIn(m, a, 0, n.Value()) },
 	} {
-		checkStore(t, name, func(m *mutator) serialgc.Ref[values] { return valueArray.New(m, 1) }, set,
+		checkStore(t, policy, name, func(m *mutator) serialgc.Ref[values] { return valueArray.New(m, 1) }, set,
 			func(m *mutator, a serialgc.Ref[values]) nodeRef { return node.Cast(m, valueArray.Get(m, a, 0).Ref()) })
 	}
 
@@ -63,7 +69,7 @@ func TestEveryKindOfStoreRunsTheBarrier(t *testing.T) {
 		"list element": func(m *mutator, l serialgc.Root[nodeList], n nodeRef) { lists.SetIn(m, l, 0, n) },
 		"append":       lists.AppendIn,
 	} {
-		checkStore(t, name, func(m *mutator) serialgc.Ref[nodeList] {
+		checkStore(t, policy, name, func(m *mutator) serialgc.Ref[nodeList] {
 			l := serialgc.Keep(m, lists.New(m))
 			lists.AppendIn(m, l, nodeRef{})
 			return l.Pop(m)

@@ -2,6 +2,7 @@ package main
 
 const (
 	tunedModel    = "TestSelfTuningHeapMirrorsAGraphOfGoObjects"
+	tunedStores   = "TestEveryKindOfStoreRunsTheBarrierInASelfTuningHeap"
 	tunedOverflow = "TestSelfTuningHeapSurvivesStackOverflow"
 	tunedPhases   = "TestSelfTuningHeapKeepsItsDataThroughEveryKindOfPlan"
 )
@@ -9,11 +10,11 @@ const (
 var mutations = []mutation{
 	// The write barrier.
 	{
-		name: "no barrier on a field", test: "TestEveryKindOfStoreRunsTheBarrier", tunedTest: tunedModel,
+		name: "no barrier on a field", test: "TestEveryKindOfStoreRunsTheBarrier", tunedTest: tunedStores,
 		file: "struct.go", old: "store(m, o.addr, at(m, o, offset), v, remember)", new: "store(m, 1<<32, at(m, o, offset), v, remember)",
 	},
 	{
-		name: "no barrier on an array element", test: "TestEveryKindOfStoreRunsTheBarrier", tunedTest: tunedModel,
+		name: "no barrier on an array element", test: "TestEveryKindOfStoreRunsTheBarrier", tunedTest: tunedStores,
 		file: "array.go", old: "store(m, a.addr, element(m, a, i, size), v, remember)", new: "store(m, 1<<32, element(m, a, i, size), v, remember)",
 	},
 	{
@@ -25,31 +26,31 @@ var mutations = []mutation{
 		file: "barrier.go", old: "return a >= m.core.Boundary || m.core.Cards.IsDirty(a)", new: "return a >= m.core.Boundary || m.core.Cards.IsDirty(a) && uintptr(p)%2 == 0",
 	},
 	{
-		name: "no barrier on a list's element", test: "TestEveryKindOfStoreRunsTheBarrier", tunedTest: tunedModel,
+		name: "no barrier on a list's element", test: "TestEveryKindOfStoreRunsTheBarrier", tunedTest: tunedStores,
 		file: "vector.go", old: "storeElement(m, heap.Addr(f.array), f.element(m, i, storedSize[E]()), e)", new: "storeElement(m, 1<<32, f.element(m, i, storedSize[E]()), e)",
 	},
 	{
-		name: "no barrier on an append", test: "TestEveryKindOfStoreRunsTheBarrier", tunedTest: tunedModel,
+		name: "no barrier on an append", test: "TestEveryKindOfStoreRunsTheBarrier", tunedTest: tunedStores,
 		file: "vector.go", old: "storeElement(m, heap.Addr(f.array), f.element(m, int(f.count), storedSize[E]()), e)", new: "storeElement(m, 1<<32, f.element(m, int(f.count), storedSize[E]()), e)",
 	},
 	{
-		name: "no barrier on a generic reference", test: "TestEveryKindOfStoreRunsTheBarrier", tunedTest: tunedModel,
+		name: "no barrier on a generic reference", test: "TestEveryKindOfStoreRunsTheBarrier", tunedTest: tunedStores,
 		file: "element.go", old: "store(m, holder, p, r, remember)", new: "store(m, 1<<32, p, r, remember)",
 	},
 	{
-		name: "no barrier on a generic value", test: "TestEveryKindOfStoreRunsTheBarrier", tunedTest: tunedModel,
+		name: "no barrier on a generic value", test: "TestEveryKindOfStoreRunsTheBarrier", tunedTest: tunedStores,
 		file: "element.go", old: "storeValue(m, holder, p, r, remember)", new: "storeValue(m, 1<<32, p, r, remember)",
 	},
 	{
-		name: "no barrier on a wide slot", test: "TestEveryKindOfStoreRunsTheBarrier", tunedTest: tunedModel,
+		name: "no barrier on a wide slot", test: "TestEveryKindOfStoreRunsTheBarrier", tunedTest: tunedStores,
 		file: "value.go", old: "remember(m, slot, r.addr)", new: "",
 	},
 	{
-		name: "no barrier on an atomic store", test: "TestEveryKindOfStoreRunsTheBarrier", tunedTest: tunedModel,
+		name: "no barrier on an atomic store", test: "TestEveryKindOfStoreRunsTheBarrier", tunedTest: tunedStores,
 		file: "atomic.go", old: "remember(m, slot, target)", new: "",
 	},
 	{
-		name: "the barrier misses the first tenured object", test: "TestEveryKindOfStoreRunsTheBarrier", tunedTest: tunedModel,
+		name: "the barrier misses the first tenured object", test: "TestEveryKindOfStoreRunsTheBarrier", tunedTest: tunedStores,
 		file: "barrier.go", old: "remember(m, slot, r.addr)", new: "if holder > 8192 { remember(m, slot, r.addr) }",
 	},
 
@@ -59,7 +60,7 @@ var mutations = []mutation{
 		file: "internal/card/table.go", old: "*(*byte)(unsafe.Add(t.Cards, a/Words)) = dirty", new: "*(*byte)(unsafe.Add(t.Cards, a/Words+1)) = dirty",
 	},
 	{
-		name: "the last card of tenured is not scanned", test: "TestEveryKindOfStoreRunsTheBarrier", tunedTest: tunedModel,
+		name: "the last card of tenured is not scanned", test: "TestEveryKindOfStoreRunsTheBarrier", tunedTest: tunedStores,
 		file: "internal/heap/scavenge.go", old: "s.scanCards(whole, Addr(alignUp(uint64(top), card.Words)), top)", new: "",
 	},
 	{
