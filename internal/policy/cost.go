@@ -1,8 +1,8 @@
 package policy
 
 // The self-tuning policy prices work in bytes copied, not in time, so that a run
-// repeats. Each price is a measured time over that of copying a byte of small objects,
-// which is about 0.3 ns.
+// repeats. Copying a byte of small objects takes about 0.3 ns. The prices are rough
+// estimates from the benchmark's pauses, and the risk and the margins were tuned on it.
 const (
 	// pauseCost is what any young collection takes.
 	pauseCost = 4 * float64(kb)
