@@ -93,6 +93,8 @@ func (e takeError) Error() string {
 	return errNotReserved.Error()
 }
 
+func (takeError) Unwrap() error { return ErrMisuse }
+
 // Reserve makes room for objects of the given total size, so that Take can make
 // them without collecting, and Refs stay good meanwhile. Reserve itself may
 // collect. Every allocation counts against the room, and any other call that may

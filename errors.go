@@ -1,7 +1,6 @@
 package serialgc
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/serialgc/serialgc/internal/heap"
@@ -15,8 +14,13 @@ var (
 	ErrClosed = heap.ErrClosed
 	// ErrCorrupt matches the errors that Verify finds.
 	ErrCorrupt = heap.ErrCorrupt
+	// ErrMisuse matches what this package and collections panic with when a program breaks
+	// one of their rules, as with a stale Ref, a nil Ref or an index out of range. The heap
+	// is unharmed. A host can use it to tell such a mistake from any other panic.
+	ErrMisuse = heap.ErrMisuse
 	// ErrLayout matches what [Define] panics with when a type cannot live in a heap.
-	ErrLayout = errors.New("serialgc: bad layout")
+	// It is a kind of [ErrMisuse].
+	ErrLayout error = heap.Misuse("serialgc: bad layout")
 )
 
 // These are constants so that a check costs the inliner next to nothing.
@@ -60,6 +64,8 @@ type indexError struct {
 func (e indexError) Error() string {
 	return fmt.Sprintf("serialgc: index %d is out of range for length %d", e.index, e.length)
 }
+
+func (indexError) Unwrap() error { return ErrMisuse }
 
 func misuse(format string, args ...any) heap.Misuse {
 	return heap.Misuse("serialgc: " + fmt.Sprintf(format, args...))

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -138,6 +139,9 @@ func wantPanic(t tester, f func(), words ...string) {
 	err, ok := value.(error)
 	if !ok {
 		t.Fatalf("got the panic %v, want an error with %q", value, words)
+	}
+	if !errors.Is(err, serialgc.ErrMisuse) && !errors.Is(err, serialgc.ErrCorrupt) && !errors.As(err, new(runtime.Error)) {
+		t.Errorf("the panic %q does not match ErrMisuse", err)
 	}
 	wantWords(t, err.Error(), words...)
 }

@@ -140,6 +140,8 @@ func (e vectorIndexError) Error() string {
 	return fmt.Sprintf("serialgc: index %d is out of range for a list of length %d", e.index, e.count)
 }
 
+func (vectorIndexError) Unwrap() error { return ErrMisuse }
+
 func (f vectorFields) element(m *Mutator, i int, size uint64) unsafe.Pointer {
 	array := unsafe.Add(m.core.Base, uint64(f.array)*object.WordSize)
 	return unsafe.Add(array, uint64(i)*size+(object.LengthOffset+max(size, 4)))

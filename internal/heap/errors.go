@@ -11,7 +11,11 @@ import (
 // rules. The heap is unharmed.
 type Misuse string
 
+// ErrMisuse matches every Misuse.
+var ErrMisuse = errors.New("serialgc: misuse")
+
 func (m Misuse) Error() string { return string(m) }
+func (Misuse) Unwrap() error   { return ErrMisuse }
 
 // ErrOutOfMemory matches every OutOfMemoryError.
 var ErrOutOfMemory = errors.New("serialgc: out of memory")
