@@ -11,15 +11,17 @@ type Cleaner struct{ core *heap.Cleaner }
 // Cleaners run one at a time on a goroutine of the heap's, outside the pause, each
 // as if in a Do of its own. They may allocate, but cannot get at the dead object:
 // what one needs belongs in its closure or in a [Persistent] that it releases.
-// [Heap.Close] reports the first to fail or panic. A cleaner that is added while
-// Close is running the last ones is never run.
+// [Config.Logger] is told of each that fails or panics, and [Heap.Close] reports the
+// first. A cleaner that is added while Close is running the last ones is never run.
+//
+// The heap collects when cleaners pile up or file descriptors run short, and slows a
+// mutator that adds them faster than they run.
 func AddCleaner[T any](m *Mutator, r Ref[T], f func(*Mutator) error) Cleaner {
 	if r.IsNil() {
 		panic(errNil)
 	}
-	return Cleaner{m.core.AddCleaner(m.addrOrNil(r.r), func(core *heap.Mutator) {
-		m := mutatorOf(core)
-		m.Heap().audience.guard("cleaner", func() error { return m.attempt(f) })
+	return Cleaner{m.core.AddCleaner(m.addrOrNil(r.r), func(core *heap.Mutator) error {
+		return guard("cleaner", func() error { return mutatorOf(core).attempt(f) })
 	})}
 }
 
@@ -32,8 +34,8 @@ func (c Cleaner) Stop() bool {
 	return c.core.Stop()
 }
 
-// AwaitCleaners waits until the cleaners of all objects found dead so far have run.
-// It may collect. In a cleaner it returns at once.
+// AwaitCleaners waits until the cleaners that are due at the call have run, and not for later
+// ones. It may collect. In a cleaner it returns at once.
 func (m *Mutator) AwaitCleaners() {
 	m.checkEnabled()
 	m.core.AwaitCleaners()

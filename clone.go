@@ -4,13 +4,13 @@ import "github.com/serialgc/serialgc/gclog"
 
 // Clone returns an independent copy of the heap, with the same flags, objects and
 // run-time types. [Persistent.In] and [Stack.In] find its roots. Go values behind
-// handles are shared. Logs, subscribers and cleaners are not copied.
+// handles are shared. The clone has the same [Config.Logger], but no logs, subscribers or cleaners.
 //
 // Clone stops the world while it copies all that is in use, garbage included, so
-// collect first if there will be many clones. Call it outside Do.
+// collect first if there will be many clones.
 func (h *Heap) Clone() (clone *Heap, err error) {
 	err = h.Do(func(m *Mutator) error {
-		a := &audience{log: new(gclog.Writer)}
+		a := &audience{log: new(gclog.Writer), logger: h.audience.logger}
 		core, err := m.core.Clone(a)
 		if err == nil {
 			clone = a.attend(core)

@@ -2,6 +2,7 @@ package serialgc
 
 import (
 	"io"
+	"log/slog"
 
 	"github.com/serialgc/serialgc/gclog"
 	"github.com/serialgc/serialgc/internal/flags"
@@ -139,6 +140,9 @@ type Config struct {
 	// VerifyBeforeGC and VerifyAfterGC verify the heap at each collection, and panic
 	// with an error matching ErrCorrupt if that fails.
 	VerifyBeforeGC, VerifyAfterGC bool
+	// VerifyMutators gives each Do a new mutator, so that one that was kept past its Do always
+	// panics. Otherwise a later Do may be using it. It is always on under the race detector.
+	VerifyMutators bool
 	// ZapUnusedHeapArea overwrites the memory that a collection frees, so that an
 	// Unsafe view that was kept too long shows.
 	ZapUnusedHeapArea bool
@@ -157,6 +161,9 @@ type Config struct {
 	// LogWriter takes the place of stdout in those options. If Log is empty it
 	// gets one line for each collection, as with -Xlog:gc.
 	LogWriter io.Writer
+	// Logger is told of each failure of a cleaner or subscriber, and of each stall. The
+	// default is [slog.Default], which is not told of a stall that the log above shows.
+	Logger *slog.Logger
 
 	warnings []string // from ParseFlags, for the heap's log
 }

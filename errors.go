@@ -33,11 +33,11 @@ const (
 	errUndefined heap.Misuse = "serialgc: this type or field descriptor is a zero value; " +
 		"use the value that Define returned"
 
-	errDisabled heap.Misuse = "serialgc: the mutator was used after its Do returned, or inside Blocking or a subscriber; " +
+	errDisabled heap.Misuse = "serialgc: the mutator was used after its Do returned, or inside Blocking, a subscriber or an inner Do; " +
 		"use it only in the function that it was given to"
 
 	errDropped heap.Misuse = "serialgc: this root or scope was dropped (by Pop, Close, Try or the end of Do), " +
-		"is a zero value, belongs to another mutator, or was used inside Blocking; " +
+		"is a zero value, belongs to another mutator, or was used inside Blocking or an inner Do; " +
 		"Keep it in an outer scope, or use Persist"
 
 	errNotNewest heap.Misuse = "serialgc: Pop of a root that is not the newest; " +
@@ -50,6 +50,9 @@ const (
 
 	errStackNotInUse heap.Misuse = "serialgc: this stack is not in use: it was released, is a zero value, " +
 		"or is outside the Do that took it or inside Blocking; call Use in each Do"
+
+	errStackIndex heap.Misuse = "serialgc: the index is out of range, or the stack is not in use " +
+		"(call Use in each Do, outside Blocking)"
 
 	errNotReserved heap.Misuse = "serialgc: Take needs more room than is reserved; " +
 		"first call Reserve with the sum of the objects' sizes"

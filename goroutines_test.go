@@ -163,20 +163,6 @@ func TestShortCallsOfDoShareABuffer(t *testing.T) {
 	equal(t, "collections", collectionCounts(h), "0 young, 0 full")
 }
 
-func TestCollectingInANestedDoPanics(t *testing.T) {
-	inHeap(t, smallest, func(h *serialgc.Heap, m *mutator) {
-		l := newList(m, kb)
-		wantPanic(t, func() {
-			_ = h.Do(func(inner *mutator) error {
-				makeGarbage(inner, 3*mb)
-				return nil
-			})
-		}, "Do was called inside Do", "Blocking")
-		m.CollectYoung()
-		l.check(t, m)
-	})
-}
-
 func TestPanicAndGoexitEndADo(t *testing.T) {
 	for name, tc := range map[string]struct {
 		leave func(*mutator)
@@ -259,33 +245,4 @@ func TestCloseAmidManyCallsOfDo(t *testing.T) {
 		succeed(t, h.Close())
 		all.Wait()
 	}
-}
-
-func TestCloseInsideDoIsRefused(t *testing.T) {
-	inHeap(t, smallest, func(h *serialgc.Heap, m *mutator) {
-		refused := func() {
-			err := h.Close()
-			if err == nil {
-				t.Fatal("Close succeeded")
-			}
-			wantWords(t, err.Error(), "Close was called inside Do", "after Do returns")
-			succeed(t, h.Do(doNothing))
-		}
-		refused()
-		m.Blocking(refused)
-	})
-}
-
-func TestRefusedCloseDoesNotReopenAHeapThatIsBeingClosed(t *testing.T) {
-	h := newHeap(t, smallest)
-	wait := goDo(h, func(m *mutator) error {
-		m.Blocking(func() { awaitClosing(h) })
-		if h.Close() == nil {
-			t.Error("Close succeeded inside Do")
-		}
-		return nil
-	})
-	succeed(t, h.Close())
-	succeed(t, wait())
-	wantError(t, h.Do(doNothing), serialgc.ErrClosed)
 }

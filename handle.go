@@ -3,11 +3,13 @@ package serialgc
 import (
 	"reflect"
 
+	"github.com/serialgc/serialgc/internal/heap"
 	"github.com/serialgc/serialgc/internal/object"
 )
 
 // Handle is the type of an object that holds a Go value of type T. The value stays
-// in Go's heap, outside the limit, and is let go when the object is collected.
+// in Go's heap, and is let go when the object is collected. The heap collects when Go's heap
+// grows, so dead handles do not pile up. To count a value against the limit, use [Charge].
 type Handle[T any] struct{ _ [0]func(*T) }
 
 // A HandleType describes the handles to T.
@@ -15,9 +17,6 @@ type HandleType[T any] struct {
 	caster[Handle[T]]
 	t *object.Type
 }
-
-// A handle's only field is its place in the heap's table of Go values.
-const handleOffset = object.WordSize
 
 // DefineHandle returns the descriptor of the handles to T.
 func DefineHandle[T any]() HandleType[T] {
@@ -30,14 +29,14 @@ func DefineHandle[T any]() HandleType[T] {
 // New returns a handle to value. It may collect.
 func (t HandleType[T]) New(m *Mutator, value T) Ref[Handle[T]] {
 	h := m.allocateType(t.t)
-	*(*uint32)(m.at(h, handleOffset)) = m.core.AddHandle(h.addr, value)
+	m.core.AddHandle(h.addr, value)
 	return Ref[Handle[T]]{r: h}
 }
 
 // Get returns the Go value.
 func (HandleType[T]) Get(m *Mutator, h Ref[Handle[T]]) (value T) {
 	// The assertion fails only for a nil interface, which is then the right result.
-	inline(func() { value, _ = m.handleValue(*(*uint32)(m.at(h.r, handleOffset))).(T) })
+	inline(func() { value, _ = m.handleValue(*(*uint32)(m.at(h.r, heap.HandleOffset))).(T) })
 	return value
 }
 

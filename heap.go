@@ -43,7 +43,7 @@ func newAbove(base int64, c Config) (*Heap, error) {
 		stdout = c.LogWriter
 	}
 	// The memory comes first, so that a heap that is refused touches no log file.
-	a := &audience{log: new(gclog.Writer)}
+	a := &audience{log: new(gclog.Writer), logger: c.Logger}
 	core, err := heap.New(heap.Options{Flags: r.Flags, Geometry: r.Geometry, Base: base, Listener: a, Dump: dumpOnOutOfMemory})
 	if err != nil {
 		return nil, err
@@ -76,11 +76,12 @@ func (m *Mutator) Heap() *Heap {
 // [ErrOutOfMemory] or [ErrClosed]. The mutator, its Refs and its scoped roots end
 // with the call; [Persist] keeps an object for the next.
 //
-// Several goroutines may be inside Do at once, each with its own mutator.
+// Several goroutines may be inside Do at once, each with its own mutator. A Do inside another,
+// of this heap or any other, runs as if the outer mutator had called [Mutator.Blocking].
 func (h *Heap) Do(f func(*Mutator) error) error {
-	core := h.core.Enter()
-	if core == nil {
-		return ErrClosed
+	core, err := h.core.Enter()
+	if err != nil {
+		return err
 	}
 	return mutatorOf(core).run(f)
 }
@@ -90,22 +91,27 @@ func mutatorOf(core *heap.Mutator) *Mutator { return (*Mutator)(unsafe.Pointer(c
 // DoContext is Do for work that ctx may cancel. Once ctx is done, the mutator's next
 // safepoint unwinds f, past any [Mutator.Try], and DoContext returns ctx.Err().
 // Safepoints are [Mutator.Safepoint], the start of [Mutator.Blocking], collections,
-// and every 8 KB of allocation.
+// and every 8 KB of allocation. Every wait ends with ctx too: for entry, for other
+// mutators to stop, for a [Mutex], and for cleaners.
 func (h *Heap) DoContext(ctx context.Context, f func(*Mutator) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return h.Do(func(m *Mutator) error {
-		m.core.Context = ctx
-		return f(m)
-	})
+	core, err := h.core.EnterContext(ctx)
+	if err != nil {
+		return err
+	}
+	return mutatorOf(core).run(f)
 }
 
-// Verify checks the whole heap, as [Mutator.Verify] does. Call it outside Do.
+// Verify checks the whole heap, as [Mutator.Verify] does.
 func (h *Heap) Verify() error { return h.Do((*Mutator).Verify) }
 
 // Close makes new calls of Do return [ErrClosed], waits for those running, runs
 // the cleaners that are left, logs the heap's summary and releases its memory. It
 // reports the first error in writing a log, and the first failure of a subscriber
 // or cleaner. Closing again does nothing.
+//
+// Inside one of this heap's own calls of Do, or a cleaner, Close would wait for itself.
+// There it does nothing, and returns an error matching [ErrMisuse].
 func (h *Heap) Close() error { return h.core.Close(h.audience.close) }

@@ -29,7 +29,7 @@ var layers = [][]string{
 	{"internal/policy"},
 	{"internal/card"},
 	{"internal/object"},
-	{"internal/mem", "internal/machine"},
+	{"internal/mem", "internal/machine", "internal/goroutine"},
 }
 
 var (

@@ -18,27 +18,31 @@ func (m *Mutator) run(f func(*Mutator) error) error {
 
 // attempt calls f, and returns its error or the one that unwound it.
 func (m *Mutator) attempt(f func(*Mutator) error) (err error) {
+	returned := false
 	defer func() {
 		// Other panics are not recovered at all, so that they keep their stack.
-		if m.core.Unwinding {
-			m.core.Catch(recover(), true, &err)
+		if !returned && isStackIndexPanic() {
+			panic(stackIndexError(recover()))
+		}
+		if m.core.Troubled {
+			err = m.core.Catch(heap.Handler{}, recover(), err)
 		}
 	}()
-	err = f(m)
-	// This keeps m exact in stack traces, where a wait for the caller's own Do shows.
+	err, returned = f(m), true
+	// This keeps m exact in stack traces, by which the watchdog finds a late mutator.
 	runtime.KeepAlive(m)
 	return err
 }
 
 // Try calls f and returns its error. If the heap runs out of memory in f, Try
 // drops the roots that f made and returns an error matching [ErrOutOfMemory].
+// It does so even if other code has recovered from the panic on the way, as fmt does.
 func (m *Mutator) Try(f func() error) (err error) {
 	m.checkEnabled()
-	// A deferred call may Try while an earlier error is still unwinding.
-	depth, unwinding := len(m.core.Roots), m.core.Unwinding
+	handler := m.core.BeginTry()
 	defer func() {
-		if m.core.Unwinding && m.core.Catch(recover(), false, &err) {
-			m.core.Roots, m.core.Unwinding = m.core.Roots[:min(depth, len(m.core.Roots))], unwinding
+		if m.core.Troubled {
+			err = m.core.Catch(handler, recover(), err)
 		}
 	}()
 	return f()
@@ -81,7 +85,7 @@ func poll(m *Mutator, slow func(*heap.Mutator)) {
 }
 
 // Blocking calls f while other goroutines are free to collect. Whatever can wait
-// belongs in it: I/O, channels, locks, and another Do. The mutator cannot be used
+// belongs in it: I/O, channels and locks. The mutator cannot be used
 // inside f, but its roots are kept. Blocking may collect.
 func (m *Mutator) Blocking(f func()) {
 	m.checkEnabled()

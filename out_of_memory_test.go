@@ -79,18 +79,6 @@ func TestRunningOutUnwindsToTheNearestTry(t *testing.T) {
 	})
 }
 
-func TestRunningOutPassesThroughAnotherHeapsDo(t *testing.T) {
-	other := newHeap(t, smallest)
-	inHeap(t, smallest, func(_ *serialgc.Heap, m *mutator) {
-		wantError(t, try(m, func() {
-			err := other.Do(func(inner *mutator) error {
-				return try(inner, func() { keepBytes(m, 3*mb) })
-			})
-			t.Errorf("the other heap's Do returned %v", err)
-		}), serialgc.ErrOutOfMemory)
-	})
-}
-
 func TestDeferredCallMayRunOutWhileUnwinding(t *testing.T) {
 	inHeap(t, smallest, func(_ *serialgc.Heap, m *mutator) {
 		var inCleanup error
@@ -104,21 +92,15 @@ func TestDeferredCallMayRunOutWhileUnwinding(t *testing.T) {
 }
 
 func TestPanicWhileUnwindingIsNotSwallowed(t *testing.T) {
-	inHeap(t, smallest, func(_ *serialgc.Heap, m *mutator) {
-		wantPanic(t, func() {
-			_ = try(m, func() {
+	h := newHeap(t, smallest)
+	equal[any](t, "panic", panicOf(func() {
+		_ = h.Do(func(m *mutator) error {
+			return try(m, func() {
 				defer panic(errors.ErrUnsupported)
 				keepBytes(m, 3*mb)
 			})
-		}, errors.ErrUnsupported.Error())
-	})
-}
-
-func TestProgramMayRecoverFromRunningOutByItself(t *testing.T) {
-	inHeap(t, smallest, func(_ *serialgc.Heap, m *mutator) {
-		wantPanic(t, func() { keepBytes(m, 3*mb) }, "out of memory")
-		succeed(t, try(m, func() { node.New(m) }))
-	})
+		})
+	}), errors.ErrUnsupported)
 }
 
 func TestDeferredPopDoesNotHideRunningOutOfMemory(t *testing.T) {

@@ -1,6 +1,10 @@
 package serialgc
 
-import "github.com/serialgc/serialgc/internal/heap"
+import (
+	"fmt"
+
+	"github.com/serialgc/serialgc/internal/heap"
+)
 
 // A Root keeps an object alive and follows it when it moves. It lasts until it
 // is popped, its [Scope] is closed or its Do returns; after that, using it panics.
@@ -14,6 +18,10 @@ type rootHandle struct {
 	index  uint
 	serial uint32
 }
+
+// MaxRoots is the most scoped roots that a mutator may have, and the most persistent roots
+// that a heap may. Going past it is running out of memory.
+const MaxRoots = heap.MaxRoots
 
 // Keep makes a root that holds r, which may be nil.
 func Keep[T any](m *Mutator, r Ref[T]) Root[T] { return Root[T]{h: m.keep(r.r, pushRoot)} }
@@ -52,10 +60,24 @@ func (m *Mutator) keep(r ref, push func(*Mutator, heap.Addr) rootHandle) rootHan
 }
 
 func pushRoot(m *Mutator, a heap.Addr) rootHandle {
-	m.checkEnabled()
+	inline(func() {
+		if m.core.Stamp&1 == 0 || len(m.core.Roots) >= MaxRoots {
+			pushRootSlow(m)
+		}
+	})
 	m.core.Serial += heap.StampStep
 	m.core.Roots = append(m.core.Roots, heap.Root{Addr: a, Serial: m.core.Serial})
 	return rootHandle{uint(len(m.core.Roots) - 1), m.core.Serial}
+}
+
+// pushRootSlow refuses the root.
+//
+//go:noinline
+func pushRootSlow(m *Mutator) {
+	m.checkEnabled()
+	m.core.Throw(&heap.OutOfMemoryError{
+		Reason: fmt.Sprintf("the mutator has %d roots, which is the limit; a Pop, or a scope's Close, is probably missing", MaxRoots),
+	})
 }
 
 func (m *Mutator) root(h rootHandle) *heap.Root {
@@ -68,10 +90,13 @@ func (m *Mutator) root(h rootHandle) *heap.Root {
 func (m *Mutator) rooted(h rootHandle) ref { return ref{m.root(h).Addr, m.core.Stamp} }
 
 func (m *Mutator) pop(h rootHandle, rooted func(*Mutator, rootHandle) ref) (r ref) {
-	// A deferred Pop must not hide an out-of-memory error that left newer roots.
-	if r = rooted(m, h); h.index+1 != uint(len(m.core.Roots)) && !m.core.Unwinding {
-		panic(errNotNewest)
-	}
-	m.core.Roots = m.core.Roots[:h.index]
+	r = rooted(m, h)
+	inline(func() {
+		// A deferred Pop must not hide an out-of-memory error that left newer roots.
+		if h.index+1 != uint(len(m.core.Roots)) && !m.core.IsNewestRootAbandoned() {
+			panic(errNotNewest)
+		}
+		m.core.Roots = m.core.Roots[:h.index]
+	})
 	return
 }

@@ -19,7 +19,7 @@ type AllocationSite struct {
 }
 
 // AllocationSites returns the samples taken under [Config.SampleAllocations]. The
-// package profile writes them for pprof. It stops the world; call it outside Do.
+// package profile writes them for pprof. It stops the world.
 func (h *Heap) AllocationSites() (sites []AllocationSite, err error) {
 	if !h.core.Flags().SampleAllocations {
 		return nil, errors.New("serialgc: this heap takes no samples; set SampleAllocations (-XX:+SampleAllocations)")

@@ -2,7 +2,9 @@ package serialgc
 
 import (
 	"fmt"
-	"slices"
+	"reflect"
+	"runtime"
+	"strings"
 	"unsafe"
 
 	"github.com/serialgc/serialgc/internal/heap"
@@ -17,7 +19,8 @@ const MaxStackLength = 1 << 27
 //
 // Get, Move and SetInt are small enough that Go inlines them even into a very
 // large function. For that they take no mutator and check only the index: a stack
-// that is not in use has length 0, so misuse is an index out of range.
+// that is not in use has length 0. Their panic is Go's own for an index out of range,
+// which Do turns into one that matches [ErrMisuse].
 //
 // The slots are in Go's heap, outside the limit, and every collection reads them
 // all. No operation on a stack collects.
@@ -69,8 +72,10 @@ func (s *Stack) SetInt(i int, n int64) {
 
 // Set stores v in slot i.
 func (s *Stack) Set(i int, v Value) {
-	slot := &s.core.Slots[i]
-	*slot = mutatorOf(s.core.User).bitsOf(v.r)
+	if uint(i) >= uint(len(s.core.Slots)) {
+		panic(errStackIndex)
+	}
+	s.core.Slots[i] = mutatorOf(s.core.User).bitsOf(v.r)
 }
 
 // Copy copies n slots, starting at from, to those starting at to. They may overlap.
@@ -79,7 +84,32 @@ func (s *Stack) Copy(to, from, n int) { copy(s.slots(to, n), s.slots(from, n)) }
 // Clear sets n slots to nil, starting at from, so that their objects can die.
 func (s *Stack) Clear(from, n int) { clear(s.slots(from, n)) }
 
-func (s *Stack) slots(from, n int) []heap.Addr { return slices.Clip(s.core.Slots)[from : from+n] }
+func (s *Stack) slots(from, n int) []heap.Addr {
+	if from|n < 0 || n > len(s.core.Slots)-from {
+		panic(errStackIndex)
+	}
+	return s.core.Slots[from : from+n]
+}
+
+// isStackIndexPanic says whether the deferred function that calls it is running because of
+// Go's own panic in a method of Stack.
+func isStackIndexPanic() bool {
+	var callers [8]uintptr
+	const toThePanic = 3 // past Callers, this function and the deferred one
+	frames := runtime.CallersFrames(callers[:runtime.Callers(toThePanic, callers[:])])
+	inRuntime := 0
+	frame, more := frames.Next()
+	for ; more && strings.HasPrefix(frame.Function, "runtime."); inRuntime++ {
+		frame, more = frames.Next()
+	}
+	// A call of panic in the method itself has only one frame in the runtime.
+	return inRuntime > 1 && strings.HasPrefix(frame.Function, reflect.TypeFor[Stack]().PkgPath()+".(*Stack).")
+}
+
+func stackIndexError(recovered any) error {
+	cause, _ := recovered.(error)
+	return fmt.Errorf("%w: %w", errStackIndex, cause)
+}
 
 // Save copies n slots, starting at from, to a[to:]: a frame that moves to the heap.
 func (s *Stack) Save(a Ref[Array[Value]], to, from, n int) {

@@ -1,12 +1,8 @@
 package serialgc
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-	"runtime/debug"
 	"slices"
-	"sync"
+	"sync/atomic"
 
 	"github.com/serialgc/serialgc/gclog"
 )
@@ -16,30 +12,35 @@ import (
 // have CPU times only if a log asks for them.
 //
 // Calls come in order and one at a time, after the pause, on the goroutine that
-// collected. The next collection waits for them, so f should be quick, and must
-// not call Do or Close on this heap, or use a mutator. If f panics the heap is
-// unharmed, and Close reports it.
+// collected. The next collection waits for them, so f should be quick. It cannot use
+// this heap's mutators, and Do or Close of this heap returns an error there. If f
+// panics the heap is unharmed; [Config.Logger] is told, and Close reports it.
 func (h *Heap) Subscribe(f func(gclog.Event)) (cancel func()) {
-	a := h.audience
+	a, s := h.audience, new(subscriber)
+	s.f.Store(&f)
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.subscribers = append(a.subscribers, &f)
-	return func() {
-		a.mu.Lock()
-		defer a.mu.Unlock()
-		// A delivery may be reading the old slice.
-		a.subscribers = slices.DeleteFunc(slices.Clone(a.subscribers), func(s *func(gclog.Event)) bool { return s == &f })
-	}
+	a.subscribers = append(a.subscribers, s)
+	return func() { a.unsubscribe(s) }
 }
 
-// An audience is all who hear of a heap's events.
-type audience struct {
-	heap *Heap
-	log  *gclog.Writer
+// A subscriber's function is nil once it is cancelled.
+type subscriber struct {
+	f atomic.Pointer[func(gclog.Event)]
+}
 
-	mu           sync.Mutex
-	subscribers  []*func(gclog.Event)
-	firstFailure error
+// unsubscribe drops the cancelled subscribers once they are half of all, so that each costs the same.
+func (a *audience) unsubscribe(s *subscriber) {
+	if s.f.Swap(nil) == nil {
+		return
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.cancelled++; 2*a.cancelled > len(a.subscribers) {
+		// A delivery may be reading the old slice.
+		kept := slices.DeleteFunc(slices.Clone(a.subscribers), func(s *subscriber) bool { return s.f.Load() == nil })
+		a.subscribers, a.cancelled = slices.Clone(kept), 0
+	}
 }
 
 func (a *audience) Hear(e *gclog.Event) {
@@ -47,34 +48,13 @@ func (a *audience) Hear(e *gclog.Event) {
 	a.mu.Lock()
 	subscribers := a.subscribers
 	a.mu.Unlock()
-	for _, f := range subscribers {
-		own := *e
-		own.Phases = slices.Clone(e.Phases)
-		a.guard("subscriber", func() error {
-			(*f)(own)
-			return nil
-		})
-	}
-}
-
-// guard calls a function of the user's, and keeps its failure for Close to report.
-func (a *audience) guard(role string, f func() error) {
-	var failure error
-	defer func() {
-		if value := recover(); value != nil {
-			failure = fmt.Errorf("serialgc: a %s panicked: %v\n%s", role, value, debug.Stack())
+	for _, s := range subscribers {
+		if f := s.f.Load(); f != nil {
+			own := *e
+			own.Phases = slices.Clone(e.Phases)
+			if err := guard("subscriber", func() error { (*f)(own); return nil }); err != nil {
+				a.Failed(err)
+			}
 		}
-		a.mu.Lock()
-		defer a.mu.Unlock()
-		a.firstFailure = cmp.Or(a.firstFailure, failure)
-	}()
-	if err := f(); err != nil {
-		failure = fmt.Errorf("serialgc: a %s failed: %w", role, err)
 	}
-}
-
-func (a *audience) close() error {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	return errors.Join(a.log.Close(), a.firstFailure)
 }

@@ -56,6 +56,7 @@ func (k Kind) String() string {
 const (
 	CauseAllocation   = "Allocation Failure" // an object did not fit
 	CauseExplicit     = "System.gc()"        // the program asked
+	CauseOutside      = "Outside Resources"  // handles, cleaners or charges hold much outside the heap
 	CauseScavengeALot = "ScavengeAlot"       // the stress mode of that name
 	CauseFullGCALot   = "FullGCAlot"         // likewise
 )

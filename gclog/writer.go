@@ -141,6 +141,9 @@ func (w *Writer) Warnings() []string { return slices.Clone(w.warnings) }
 // WantsCPU reports whether any output prints an event's User and Sys times.
 func (w *Writer) WantsCPU() bool { return w.formatter.wanted.admits(tagsCPU, levelInfo) }
 
+// WantsStalls reports whether any output prints a Stall event.
+func (w *Writer) WantsStalls() bool { return w.formatter.wanted.admits(tagsSafepoint, levelWarning) }
+
 // Write logs e, and does not keep it. Each line is stamped with the moment that
 // it stands for, within the pause. Each output gets one call of its Write method,
 // unless its file rotates in between. Failures, panics included, are kept for

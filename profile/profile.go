@@ -21,7 +21,7 @@ import (
 )
 
 // Write writes the profile of all that h has allocated so far. It stops the world
-// while it finds what is live; call it outside Do.
+// while it finds what is live.
 func Write(w io.Writer, h *serialgc.Heap) error {
 	sites, err := h.AllocationSites()
 	if err != nil {

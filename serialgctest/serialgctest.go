@@ -11,6 +11,8 @@
 //			// use the heap
 //		})
 //	}
+//
+// [NoLeaks] fails a test that leaves roots, stacks, handles or cleaners behind.
 package serialgctest
 
 import (
@@ -36,7 +38,7 @@ var modes = []struct {
 }
 
 // Run calls test in four subtests, each with a new heap that is config with
-// ZapUnusedHeapArea and one mode added:
+// ZapUnusedHeapArea, VerifyMutators and one mode added:
 //
 //	Verify                the heap is verified before and after each collection
 //	ScavengeALot          a young collection comes before each allocation
@@ -53,7 +55,7 @@ func Run(t *testing.T, config serialgc.Config, test func(*testing.T, *serialgc.H
 	for _, mode := range modes {
 		t.Run(mode.name, func(t *testing.T) {
 			stressed := config
-			stressed.ZapUnusedHeapArea = true
+			stressed.ZapUnusedHeapArea, stressed.VerifyMutators = true, true
 			mode.enable(&stressed)
 			test(t, newHeap(t, stressed))
 		})

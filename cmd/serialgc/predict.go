@@ -110,7 +110,7 @@ func predict(cmd *cobra.Command, line heapLine, asJSON bool) error {
 }
 
 // notOnJVM matches our own flags, and those that only a JVM's debug build has.
-var notOnJVM = regexp.MustCompile(`^-XX:[+-]?(KeepYoungOnFullGC|SampleAllocations|AllocationSampleInterval|ZapUnusedHeapArea|\w+ALot)`)
+var notOnJVM = regexp.MustCompile(`^-XX:[+-]?(KeepYoungOnFullGC|SampleAllocations|AllocationSampleInterval|ZapUnusedHeapArea|VerifyMutators|\w+ALot)`)
 
 const largestJVMThreshold = 16
 

@@ -28,15 +28,19 @@ type buffer struct {
 	start, end Addr
 	everSet    bool
 	// zeroed is the end of the part that is ready for objects. Stats reads it.
-	zeroed atomic.Uint64
+	zeroed uint64
 	// limit is the mutator's Limit whenever it is enabled.
 	limit Addr
+	// addedCleaner means that an object has been given one since the last slow allocation, and
+	// gaveUpAt is how many had been queued when a wait for them was last in vain.
+	addedCleaner bool
+	gaveUpAt     int64
 }
 
 // Allocate is the slow path of allocation. It returns a zeroed object with its
 // header, and with its length if it is an array.
 func (m *Mutator) Allocate(header object.Header, words uint64, length uint32) Addr {
-	a, buffered := m.find(words, false)
+	a, buffered := m.findSampled(words, false)
 	if buffered {
 		m.Top = a.Plus(words)
 	} else {
@@ -53,14 +57,14 @@ func (m *Mutator) Allocate(header object.Header, words uint64, length uint32) Ad
 
 // Reserve is the slow path of making the next words allocatable without it.
 func (m *Mutator) Reserve(words uint64) {
-	m.find(words, true)
+	m.findSampled(words, true)
 	m.Reserved = m.Top.Plus(words)
 	m.deliverEvents()
 }
 
-// find returns room for words: either zeroed, at the top of the buffer, or
+// findSampled returns room for words: either zeroed, at the top of the buffer, or
 // unzeroed and apart from it. It may collect, and throws if there is no room.
-func (m *Mutator) find(words uint64, mustBuffer bool) (a Addr, buffered bool) {
+func (m *Mutator) findSampled(words uint64, mustBuffer bool) (a Addr, buffered bool) {
 	a, buffered = m.findRoom(words, mustBuffer)
 	if m.Heap.sites != nil && (!buffered || m.sampler.base.Plus(m.sampler.until) < m.Limit) {
 		m.sample(a, words, buffered, mustBuffer)
@@ -70,7 +74,11 @@ func (m *Mutator) find(words uint64, mustBuffer bool) (a Addr, buffered bool) {
 }
 
 func (m *Mutator) findRoom(words uint64, mustBuffer bool) (a Addr, buffered bool) {
+	m.showRoots()
 	m.Poll()
+	if m.buffer.addedCleaner {
+		m.throttle()
+	}
 	step := Addr(zeroStep)
 	if m.Heap.collectsALot() {
 		m.collectALot()
@@ -81,69 +89,85 @@ func (m *Mutator) findRoom(words uint64, mustBuffer bool) (a Addr, buffered bool
 			return a, false
 		}
 	}
-	zeroed := Addr(m.buffer.zeroed.Load())
+	zeroed := Addr(m.buffer.zeroed)
 	if m.Limit = min(max(zeroed+step, m.Top.Plus(words)), m.buffer.end); m.Limit > zeroed {
 		// In the other order, the atomic store would wait for all the zeros to land.
-		m.buffer.zeroed.Store(uint64(m.Limit))
+		atomic.StoreUint64(&m.buffer.zeroed, uint64(m.Limit))
 		clear(m.Words(zeroed, uint64(m.Limit-zeroed)))
 	}
 	return m.Top, true
 }
 
+// A request is for room in the spaces.
+type request struct {
+	words uint64
+	// mustBuffer means that the room has to be in a buffer, and rebuffer that it begins a new one if it can.
+	mustBuffer, rebuffer, pretenured bool
+	bufferWords                      uint64
+}
+
 // findShared takes room from the spaces, as a new buffer if it can.
-func (m *Mutator) findShared(words uint64, mustBuffer bool) Addr {
+func (m *Mutator) findShared(words uint64, mustBuffer bool) (a Addr) {
+	h, bytes := m.Heap, bytesIn(words)
+	var r request
+	place := func() Addr { return h.place(words, r.pretenured, h.sizing.usesTenured(words)) }
+	m.obtain(bytes, func() bool {
+		h.considerHugePages()
+		h.warmAhead()
+		if r = m.prepare(words, mustBuffer); !h.isCrowdedOut(bytes) {
+			a = place()
+		}
+		return m.settle(a, r)
+	}, func() bool {
+		if h.isCrowdedOut(bytes) {
+			if !h.collectToFit(bytes) {
+				return false
+			}
+			a = place()
+		}
+		if a == 0 {
+			a = h.collectFor(words, r.pretenured)
+		}
+		return m.settle(a, r)
+	})
+	return a
+}
+
+// prepare decides where words are to go, and gives up the buffer if they are to begin another.
+func (m *Mutator) prepare(words uint64, mustBuffer bool) request {
 	h := m.Heap
-	m.lock()
-	h.considerHugePages()
-	h.warmAhead()
-	desired := h.bufferWords()
-	spent := uint64(m.buffer.end-m.Top) <= desired/wasteFraction
+	r := request{words: words, mustBuffer: mustBuffer, bufferWords: m.bufferWords()}
+	spent := uint64(m.buffer.end-m.Top) <= r.bufferWords/wasteFraction
 	// As on the JVM, an object that begins the next buffer is not pretenured. A
 	// mutator's first is no such case: a JVM enters main with a buffer in hand.
 	beginsNext := m.buffer.everSet && spent && words <= h.eden.free()
-	pretenured := !mustBuffer && !beginsNext && h.policy.Pretenures(bytesIn(words))
+	r.pretenured = !mustBuffer && !beginsNext && h.policy.Pretenures(bytesIn(words))
 	// A buffer at the top of its space gives its rest back, so a lone mutator wastes nothing.
 	cheapToRetire := spent || m.buffer.end == h.eden.top || m.buffer.end == h.tenured.top
-	rebuffer := mustBuffer || cheapToRetire && !pretenured
-	if rebuffer {
+	if r.rebuffer = mustBuffer || cheapToRetire && !r.pretenured; r.rebuffer {
 		h.retire(m)
 	}
-	// settle turns the room that was found into a buffer or a lone object.
-	settle := func(a Addr) Addr {
-		switch inEden := h.isYoung(a); {
-		case inEden && rebuffer:
-			h.eden.top = min(h.eden.top.Plus(desired), h.eden.end)
-			m.setBuffer(a, h.eden.top)
-		case !inEden && rebuffer && h.tenured.top <= h.directEnd:
-			h.tenured.top = min(h.tenured.top.Plus(desired), h.directEnd)
-			m.setBuffer(a, h.tenured.top)
-		case mustBuffer:
-			m.setBuffer(a, a.Plus(words))
-		case !inEden:
-			h.starts.Record(a, words)
-		}
-		return a
-	}
+	return r
+}
 
-	if a := h.place(words, pretenured, h.sizing.usesTenured(words)); a != 0 {
-		defer h.mu.Unlock()
-		return settle(a)
+// settle turns the room at a into a buffer or a lone object. It is false if none was found.
+func (m *Mutator) settle(a Addr, r request) bool {
+	h := m.Heap
+	switch inEden := h.isYoung(a); {
+	case a == 0:
+		return false
+	case inEden && r.rebuffer:
+		h.eden.top = min(h.eden.top.Plus(h.withinLimit(r.bufferWords)), h.eden.end)
+		m.setBuffer(a, h.eden.top)
+	case !inEden && r.rebuffer && h.tenured.top <= h.directEnd:
+		h.tenured.top = min(h.tenured.top.Plus(h.withinLimit(r.bufferWords)), h.directEnd)
+		m.setBuffer(a, h.tenured.top)
+	case r.mustBuffer:
+		m.setBuffer(a, a.Plus(r.words))
+	case !inEden:
+		h.starts.Record(a, r.words)
 	}
-	var a Addr
-	var failure *OutOfMemoryError
-	m.withWorldStopped(func() {
-		if a = h.collectFor(words, pretenured); a != 0 {
-			settle(a)
-		} else {
-			failure = h.exhausted(words)
-			h.dumpOnce(failure)
-		}
-	})
-	if failure != nil {
-		m.deliverEvents()
-		m.Throw(failure)
-	}
-	return a
+	return true
 }
 
 // place takes words from the part of tenured that is open to all objects, or else from
@@ -160,18 +184,26 @@ func (h *Heap) place(words uint64, skipEden, mayUseTenured bool) Addr {
 	return 0
 }
 
-// bufferWords returns the size of a new buffer.
-func (h *Heap) bufferWords() uint64 {
+// bufferWords returns the size of a new buffer. Only those who have one count as sharing the
+// room, so mutators that are idle or waiting cost the others nothing after a collection.
+func (m *Mutator) bufferWords() uint64 {
+	h, sharers := m.Heap, m.Heap.buffers
+	if m.buffer.start == m.buffer.end {
+		sharers++
+	}
 	room := wordsIn(h.eden.capacity())
 	if h.tenured.top < h.directEnd {
 		room = min(uint64(h.directEnd-h.tenured.top)*buffersPerEden/4, directBufferWords*buffersPerEden)
 	}
-	return max(room/buffersPerEden/uint64(len(h.mutators)), minBufferWords)
+	return max(room/buffersPerEden/sharers, minBufferWords)
 }
 
 func (m *Mutator) setBuffer(start, end Addr) {
+	if start != end {
+		m.Heap.buffers++
+	}
 	m.buffer.start, m.buffer.end, m.buffer.everSet = start, end, true
-	m.buffer.zeroed.Store(uint64(start))
+	m.buffer.zeroed = uint64(start)
 	m.Top, m.Limit, m.Reserved, m.buffer.limit, m.sampler.base = start, 0, 0, 0, start
 }
 
@@ -198,6 +230,7 @@ func (h *Heap) retire(m *Mutator) {
 		h.recordStarts(start, end)
 	}
 	m.setBuffer(0, 0)
+	h.buffers--
 }
 
 // recordStarts enters a run of objects in the starts table.
@@ -214,7 +247,7 @@ func (h *Heap) recordStarts(a, end Addr) {
 }
 
 func (h *Heap) retireBuffers() {
-	for _, m := range h.mutators {
+	for m := range h.mutators.all {
 		h.retire(m)
 	}
 }

@@ -1,91 +1,105 @@
 package heap
 
-import (
-	"slices"
-	"sync/atomic"
-)
+import "slices"
 
-// An attachment ties something in Go's heap to the life of an object: an entry
-// of the handle table, a cleaner or a sample.
-type attachment struct {
-	holder  Addr
-	handle  uint32
-	cleaner *Cleaner
-	sample  *sample
+// An attachment ties something outside the heap to the life of an object.
+type attachment[T any] struct {
+	holder Addr
+	item   T
 }
 
 // attachments are kept by their holder's generation, so that a young collection
 // pays only for the young ones.
-type attachments struct{ young, tenured []attachment }
+type attachments[T any] struct{ young, tenured []attachment[T] }
 
-// A handleTable holds the Go values of a heap. Mutators read it without the mutex.
-type handleTable struct {
-	entries atomic.Pointer[[]*atomic.Pointer[any]]
-	free    []uint32
+// attached is all that is tied to a heap's objects.
+type attached struct {
+	// handles are places in the handle table, and charges are bytes.
+	handles  attachments[uint32]
+	cleaners attachments[*Cleaner]
+	charges  attachments[int64]
+	samples  attachments[*sample]
 }
 
-func (t *handleTable) all() []*atomic.Pointer[any] {
-	if entries := t.entries.Load(); entries != nil {
-		return *entries
-	}
-	return nil
-}
-
-// AddHandle keeps value for as long as the object at holder lives.
-func (m *Mutator) AddHandle(holder Addr, value any) (handle uint32) {
-	h := m.Heap
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	t := &h.handles
-	if n := len(t.free); n > 0 {
-		handle, t.free = t.free[n-1], t.free[:n-1]
+func (l *attachments[T]) add(h *Heap, holder Addr, item T) {
+	if h.isYoung(holder) {
+		l.young = append(l.young, attachment[T]{holder, item})
 	} else {
-		handle = uint32(len(t.all()))
-		t.entries.Store(new(append(t.all(), new(atomic.Pointer[any]))))
-	}
-	t.all()[handle].Store(&value)
-	h.attach(attachment{holder: holder, handle: handle})
-	return handle
-}
-
-// HandleValue returns what AddHandle was given.
-func (h *Heap) HandleValue(handle uint32) any { return *h.handles.all()[handle].Load() }
-
-func (h *Heap) attach(a attachment) {
-	if list := &h.attached; h.isYoung(a.holder) {
-		list.young = append(list.young, a)
-	} else {
-		list.tenured = append(list.tenured, a)
+		l.tenured = append(l.tenured, attachment[T]{holder, item})
 	}
 }
 
-// sweepYoungAttachments moves each young holder to where survivor says, and lets
-// go of what is attached to those for which it says nil.
-func (h *Heap) sweepYoungAttachments(survivor func(Addr) Addr) {
-	all := h.attached.young
-	h.attached.young = all[:0]
-	for _, a := range all {
-		switch a.holder = survivor(a.holder); {
-		case a.cleaner != nil && a.cleaner.isSpent():
-		case a.holder != 0:
-			if h.attach(a); a.sample != nil {
-				a.sample.notePlace(!h.isYoung(a.holder))
+func (l *attachments[T]) count() int { return len(l.young) + len(l.tenured) }
+
+// all yields the attachments, the tenured ones first.
+func (l *attachments[T]) all(yield func(*attachment[T]) bool) {
+	for _, list := range [...][]attachment[T]{l.tenured, l.young} {
+		for i := range list {
+			if !yield(&list[i]) {
+				return
 			}
-		case a.sample != nil:
-		case a.cleaner != nil:
-			h.cleaning.due = append(h.cleaning.due, a.cleaner)
-		default:
-			h.handles.all()[a.handle].Store(nil)
-			h.handles.free = append(h.handles.free, a.handle)
 		}
 	}
-	clear(all[len(h.attached.young):])
 }
 
-// sweepAttachments is sweepYoungAttachments for both generations.
-func (h *Heap) sweepAttachments(survivor func(Addr) Addr) {
-	if len(h.attached.tenured) > 0 {
-		h.attached = attachments{young: slices.Concat(h.attached.tenured, h.attached.young)}
+func (l *attachments[T]) clone() attachments[T] {
+	return attachments[T]{slices.Clone(l.young), slices.Clone(l.tenured)}
+}
+
+func (l *attachments[T]) deleteFunc(drop func(T) bool) {
+	for _, list := range [...]*[]attachment[T]{&l.young, &l.tenured} {
+		*list = shrunk(slices.DeleteFunc(*list, func(a attachment[T]) bool { return drop(a.item) }), keptEntries)
 	}
-	h.sweepYoungAttachments(survivor)
+}
+
+// A sweep says where holders are after a trace.
+type sweep struct {
+	// survivor returns a holder's address, or nil if it has died.
+	survivor  func(Addr) Addr
+	youngOnly bool
+}
+
+// sweep moves each holder, tells settle where to, and drops those that have died.
+func (l *attachments[T]) sweep(h *Heap, s sweep, settle func(item T, holder Addr)) {
+	var tenured []attachment[T]
+	if !s.youngOnly {
+		tenured, l.tenured = l.tenured, l.tenured[:0]
+	}
+	young := l.young
+	// A full collection moves no tenured object up into the young generation, so each list is
+	// rewritten behind the place where it is being read.
+	l.young = young[:0]
+	for _, list := range [...][]attachment[T]{tenured, young} {
+		for i, a := range list {
+			list[i] = attachment[T]{}
+			if a.holder = s.survivor(a.holder); a.holder != 0 {
+				l.add(h, a.holder, a.item)
+			}
+			settle(a.item, a.holder)
+		}
+	}
+	// A steady program fills the young list again, so it shrinks by what it held.
+	if l.tenured = shrunk(l.tenured, keptEntries); !s.youngOnly || len(young) < cap(young)/4 {
+		l.young = shrunk(l.young, keptEntries)
+	}
+}
+
+// moveAttachments follows the holders to their new addresses, and lets go of what the dead ones held.
+func (h *Heap) moveAttachments(s sweep) {
+	h.attached.handles.sweep(h, s, func(handle uint32, holder Addr) {
+		if holder == 0 {
+			h.handles.remove(handle)
+		}
+	})
+	h.attached.cleaners.sweep(h, s, func(c *Cleaner, holder Addr) {
+		if holder == 0 {
+			h.cleaning.enqueue(c)
+		}
+	})
+	h.attached.charges.sweep(h, s, func(bytes int64, holder Addr) {
+		if holder == 0 {
+			h.outside.charged -= bytes
+		}
+	})
+	h.attached.samples.sweep(h, s, func(picked *sample, holder Addr) { picked.notePlace(holder != 0 && !h.isYoung(holder)) })
 }

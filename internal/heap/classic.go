@@ -118,7 +118,7 @@ func (c *classic) followTenured() {
 		return
 	}
 	young := bytesIn(uint64(c.youngEnd() - c.boundary))
-	eden, survivor, changed := c.policy.ResizeYoung(c.tenured.capacity(), young, c.eden.used(), len(c.mutators))
+	eden, survivor, changed := c.policy.ResizeYoung(c.tenured.capacity(), young, c.eden.used(), c.mutators.inUse())
 	if changed && c.moveEnd(c.youngEnd(), c.boundary.Plus(wordsIn(eden+2*survivor))) {
 		c.eden.end = c.boundary.Plus(wordsIn(eden))
 		c.placeSurvivors(c.eden.end, survivor)

@@ -1,73 +1,123 @@
 package heap
 
-import "sync/atomic"
+import (
+	"cmp"
+	"context"
+	"sync/atomic"
+	"time"
+)
 
 // A Cleaner is a function to call once, after an object has died.
 type Cleaner struct {
-	run atomic.Pointer[func(*Mutator)]
+	run atomic.Pointer[func(*Mutator) error]
+	// unspent is the heap's count. It lies apart, so that a cleaner does not keep its heap.
+	unspent *atomic.Int64
 }
 
 // Stop says whether this call kept the cleaner from running.
-func (c *Cleaner) Stop() bool { return c.run.Swap(nil) != nil }
+func (c *Cleaner) Stop() bool { return c.take() != nil }
+
+func (c *Cleaner) take() *func(*Mutator) error {
+	run := c.run.Swap(nil)
+	if run != nil {
+		c.unspent.Add(-1)
+	}
+	return run
+}
 
 func (c *Cleaner) isSpent() bool { return c.run.Load() == nil }
 
-// cleaning is the state of a heap's cleaners. One goroutine runs them, in a
-// mutator of its own, and exists only while some are due.
+// cleaning is the state of a heap's cleaners. One goroutine runs them in order, and exists only
+// while some are due.
 type cleaning struct {
-	due []*Cleaner
-	// by is the goroutine's mutator, and done is closed when it has run out of work.
-	by   *Mutator
-	done chan struct{}
+	due     []*Cleaner
+	started bool
 	// final means that Close has made all cleaners due, and takes no more.
 	final bool
+	// unspent counts those that have neither begun nor been stopped. It is nil before the first.
+	unspent *atomic.Int64
+
+	// queued counts all that have ever become due, and finished those of them that are done with.
+	queued, finished atomic.Int64
+	// progress is broadcast when finished reaches awaited, or blockedOn is set.
+	progress signal
+	awaited  atomic.Int64
+	// by is the mutator of the cleaner that is running, and blockedOn the Mutex that it waits for.
+	by        atomic.Pointer[Mutator]
+	blockedOn atomic.Pointer[Mutex]
 }
 
-// AddCleaner has run called after the object at holder has died, or when the heap
-// is closed. Run must not panic.
-func (m *Mutator) AddCleaner(holder Addr, run func(*Mutator)) *Cleaner {
-	h, c := m.Heap, new(Cleaner)
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if !h.cleaning.final {
-		c.run.Store(&run)
-		h.attach(attachment{holder: holder, cleaner: c})
+const (
+	// dueLimit is the length of the queue from which those who add cleaners wait.
+	dueLimit = 1 << 14
+	// stoppedSlack is how many more stopped cleaners than others may stay attached.
+	stoppedSlack = 1 << 10
+)
+
+func (c *cleaning) count() int64 {
+	if c.unspent == nil {
+		return 0
 	}
+	return c.unspent.Load()
+}
+
+// undue counts the cleaners whose objects have not been found dead.
+func (c *cleaning) undue() int64 { return max(c.count()-int64(len(c.due)), 0) }
+
+func (c *cleaning) enqueue(cleaner *Cleaner) {
+	if !cleaner.isSpent() {
+		c.due = append(c.due, cleaner)
+		c.queued.Add(1)
+	}
+}
+
+// AddCleaner has run called after the object at holder has died, or when the heap is closed.
+// It is not a safepoint. Run must not panic.
+func (m *Mutator) AddCleaner(holder Addr, run func(*Mutator) error) *Cleaner {
+	c := m.Heap.attachCleaner(holder, run)
+	m.buffer.addedCleaner = true
+	watcher.countCleaner()
+	m.hasten()
 	return c
 }
 
-// startCleaning starts the goroutine if there is work for it. The caller holds the
-// mutex. The mutator is claimed here, so that Close has something to wait for.
+func (h *Heap) attachCleaner(holder Addr, run func(*Mutator) error) *Cleaner {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.cleaning.unspent == nil {
+		h.cleaning.unspent = new(atomic.Int64)
+	}
+	c := &Cleaner{unspent: h.cleaning.unspent}
+	if h.cleaning.final {
+		return c
+	}
+	c.run.Store(&run)
+	if all := &h.attached.cleaners; int64(all.count()) > 2*c.unspent.Add(1)+stoppedSlack {
+		all.deleteFunc((*Cleaner).isSpent)
+	}
+	h.attached.cleaners.add(h, holder, c)
+	h.noteAttachment(holder, holdsNewCleaners)
+	return c
+}
+
+// startCleaning starts the goroutine if there is work for it. The caller holds the mutex.
 func (h *Heap) startCleaning() {
-	if c := &h.cleaning; len(c.due) > 0 && c.by == nil {
-		c.by, c.done = h.claim(stopped), make(chan struct{})
-		go c.by.clean()
+	if c := &h.cleaning; len(c.due) > 0 && !c.started {
+		c.started = true
+		go h.clean()
 	}
 }
 
-func (m *Mutator) clean() {
-	h := m.Heap
-	m.state.Store(running)
-	m.yield()
-	m.enable()
+func (h *Heap) clean() {
 	// This also runs if a cleaner ends the goroutine, and then starts another.
 	defer func() {
 		h.mu.Lock()
-		done := h.cleaning.done
-		h.cleaning.by = nil
+		defer h.mu.Unlock()
+		h.cleaning.started = false
 		h.startCleaning()
-		h.mu.Unlock()
-		close(done)
-		m.Leave()
 	}()
 	for c := h.nextCleaner(); c != nil; c = h.nextCleaner() {
-		if run := c.run.Swap(nil); run != nil {
-			(*run)(m)
-			m.reset()
-			m.disable()
-			m.yield()
-			m.enable()
-		}
+		h.runCleaner(c)
 	}
 }
 
@@ -83,31 +133,131 @@ func (h *Heap) nextCleaner() (c *Cleaner) {
 	return c
 }
 
-// AwaitCleaners blocks until no cleaner is due or running, unless m is theirs.
-func (m *Mutator) AwaitCleaners() {
-	h := m.Heap
-	m.Block(func() {
-		for {
-			h.mu.Lock()
-			c := h.cleaning
-			h.mu.Unlock()
-			if c.by == nil || c.by == m {
-				return
-			}
-			<-c.done
+func (h *Heap) runCleaner(cleaner *Cleaner) {
+	c := &h.cleaning
+	defer func() {
+		c.by.Store(nil)
+		if finished, awaited := c.finished.Add(1), c.awaited.Load(); awaited != 0 && finished >= awaited {
+			c.awaited.Store(0)
+			c.progress.broadcast()
 		}
-	})
-}
-
-// cleanEverything makes every cleaner due. No mutator is in use.
-func (h *Heap) cleanEverything() {
-	h.cleaning.final = true
-	for _, list := range [...][]attachment{h.attached.tenured, h.attached.young} {
-		for _, a := range list {
-			if a.cleaner != nil {
-				h.cleaning.due = append(h.cleaning.due, a.cleaner)
-			}
+	}()
+	if run := cleaner.take(); run != nil {
+		if err := h.asCleaner(*run); err != nil {
+			h.listener.Failed(err)
 		}
 	}
-	h.startCleaning()
+}
+
+func (h *Heap) asCleaner(run func(*Mutator) error) error {
+	m, _ := h.enter(context.Background(), 0) // nothing turns it away
+	m.cleans = true
+	h.cleaning.by.Store(m)
+	defer func() {
+		m.cleans = false
+		m.Leave()
+	}()
+	return run(m)
+}
+
+// await waits until the first n cleaners to have become due have finished, or until moot.
+// It is overdue once the same cleaner has run for a whole term of patience.
+func (c *cleaning) await(ctx context.Context, n int64, moot func() bool) outcome {
+	ready := func() bool {
+		// The nearest goal wins. Reaching it wakes every waiter, and the others ask again.
+		for awaited := c.awaited.Load(); (awaited == 0 || awaited > n) && !c.awaited.CompareAndSwap(awaited, n); {
+			awaited = c.awaited.Load()
+		}
+		return c.finished.Load() >= n || moot()
+	}
+	for before := c.finished.Load(); before < n; before = c.finished.Load() {
+		result := c.progress.await(ctx, time.After(patience), ready)
+		if result != overdue || c.finished.Load() == before {
+			return result
+		}
+	}
+	return satisfied
+}
+
+func never() bool { return false }
+
+// awaitCleaners waits for those that are due, however long they take, and warns once of one that is stuck.
+func (h *Heap) awaitCleaners(ctx context.Context) outcome {
+	due := h.cleaning.queued.Load()
+	for warned := false; ; warned = true {
+		if result := h.cleaning.await(ctx, due, never); result != overdue {
+			return result
+		}
+		if !warned {
+			h.warnOfLateCleaner()
+		}
+	}
+}
+
+func (m *Mutator) isInCleaner() bool {
+	return m.find(m.Heap, func(m *Mutator) bool { return m.cleans }) != nil
+}
+
+// AwaitCleaners blocks until the cleaners that are due have run, unless m is theirs.
+func (m *Mutator) AwaitCleaners() {
+	result := satisfied
+	m.Block(func() {
+		if !m.isInCleaner() {
+			result = m.Heap.awaitCleaners(m.context)
+		}
+	})
+	if result == cancelled {
+		m.cancel()
+	}
+}
+
+// giveWayToCleaners waits, in the middle of an allocation, until at most the given number of those
+// now due are left. The program has not asked to wait, and may hold what a cleaner needs. So
+// it gives up if the cleaner waits for its Mutex or is stuck, and returns false.
+func (m *Mutator) giveWayToCleaners(left int64) bool {
+	h, c := m.Heap, &m.Heap.cleaning
+	n := c.queued.Load() - left
+	needsOurMutex := func() bool { return c.blockedOn.Load().isHeldBy(m) }
+	if c.finished.Load() < n && !m.isInCleaner() && !needsOurMutex() {
+		m.Block(func() {
+			if c.await(m.context, n, needsOurMutex) == overdue {
+				h.warnOfLateCleaner()
+			}
+		})
+		m.checkContext()
+	}
+	return c.finished.Load() >= n
+}
+
+// throttle bounds the queue, by making a mutator that has added cleaners wait for it. Behind a
+// cleaner that is stuck, the mutator waits again after each collection that lengthens the queue.
+func (m *Mutator) throttle() {
+	c, limit := &m.Heap.cleaning, cmp.Or(watcher.spareDescriptors.Load(), dueLimit)
+	m.buffer.addedCleaner = false
+	if queued := c.queued.Load(); queued-c.finished.Load() > limit && queued != m.buffer.gaveUpAt && !m.giveWayToCleaners(limit/2) {
+		m.buffer.gaveUpAt = queued
+	}
+}
+
+// cleanEverything runs the cleaners that are due, and then all others. No mutator is in use but
+// theirs. The caller holds the mutex, which is let go meanwhile.
+func (h *Heap) cleanEverything() {
+	c := &h.cleaning
+	for {
+		if c.finished.Load() < c.queued.Load() {
+			h.mu.Unlock()
+			h.awaitCleaners(context.Background())
+			h.mu.Lock()
+			continue
+		}
+		if c.final {
+			return
+		}
+		c.final = true
+		for a := range h.attached.cleaners.all {
+			c.enqueue(a.item)
+		}
+		h.attached.cleaners = attachments[*Cleaner]{}
+		h.startCleaning()
+	}
 }

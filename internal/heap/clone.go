@@ -1,10 +1,5 @@
 package heap
 
-import (
-	"slices"
-	"sync/atomic"
-)
-
 // Clone stops the world and copies the heap's bytes into a new one, which reports
 // to listener. References are offsets, so none needs to change.
 func (m *Mutator) Clone(listener Listener) (clone *Heap, err error) {
@@ -16,10 +11,10 @@ func (m *Mutator) Clone(listener Listener) (clone *Heap, err error) {
 			clone.considerHugePages()
 			clone.copyArena(&h.arena)
 			clone.copyRoots(h)
-			clone.copyHandles(h)
 			clone.Types.Inherit(&h.Types)
 			clone.lastFull.used = h.lastFull.used
 			clone.SoftClock, clone.softEpoch = h.SoftClock, h.softEpoch
+			clone.copyHandles(h) // last, since the watcher may then enter the clone
 		}
 	})
 	return clone, err
@@ -49,25 +44,23 @@ func (h *Heap) copyRoots(from *Heap) {
 		root.Word.Store(original.Word.Load())
 		h.persistent.live, h.inheritedRoots[root.id] = append(h.persistent.live, root), root
 	}
-	for _, original := range from.stacks {
-		h.stacks = append(h.stacks, &Stack{slots: append([]Addr{}, original.slots...), heap: h, id: original.id})
+	h.inheritedStacks = make(map[RootID]*Stack, len(from.stacks))
+	for i, original := range from.stacks {
+		s := &Stack{slots: append([]Addr{}, original.slots...), heap: h, id: original.id, inHeap: i}
+		h.stacks, h.inheritedStacks[s.id] = append(h.stacks, s), s
 	}
 }
 
 // copyHandles shares the Go values. Cleaners stay behind: each runs only once.
 func (h *Heap) copyHandles(from *Heap) {
-	entries := make([]*atomic.Pointer[any], len(from.handles.all()))
-	for i, original := range from.handles.all() {
-		entries[i] = new(atomic.Pointer[any])
-		entries[i].Store(original.Load())
-	}
-	h.handles.entries.Store(&entries)
-	h.handles.free = slices.Clone(from.handles.free)
-	for _, a := range slices.Concat(from.attached.tenured, from.attached.young) {
-		if a.cleaner == nil && a.sample == nil {
-			h.attach(a)
-		}
-	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.handles.copyFrom(&from.handles)
+	h.attached.handles, h.attached.charges = from.attached.handles.clone(), from.attached.charges.clone()
+	o := &h.outside
+	o.charged, o.loadAfterAny, o.loadAfterFull = from.outside.charged, from.outside.charged, from.outside.charged
+	o.used.Store(h.used())
+	h.showHolds()
 }
 
 // InheritedRoot returns this heap's copy of a persistent root, or nil. The copy
@@ -82,8 +75,8 @@ func (h *Heap) InheritedRoot(id RootID) *PersistentRoot {
 func (h *Heap) InheritedStack(original *Stack) *Stack {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if i := slices.IndexFunc(h.stacks, func(s *Stack) bool { return s.id == original.id }); i >= 0 {
-		return h.stacks[i]
+	if original.heap == h && original.inHeap < len(h.stacks) && h.stacks[original.inHeap] == original {
+		return original
 	}
-	return nil
+	return h.inheritedStacks[original.id]
 }

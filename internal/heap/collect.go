@@ -84,9 +84,11 @@ func (h *Heap) collectYoung(cause string) {
 		return
 	}
 	e := h.beginPause(gclog.Young, cause)
+	handles := h.attached.handles.count()
 	h.sizing.beforeYoung()
 	e.PromotionFailed = !h.emptyEden()
 	h.sizing.afterYoung(e)
+	h.shrinkHandles(handles)
 	h.endPause(e)
 	if e.PromotionFailed {
 		h.collectFull(cause, false)
@@ -111,6 +113,7 @@ func (h *Heap) collectFull(cause string, lastResort bool) {
 	e := h.beginPause(gclog.Full, cause)
 	h.clearAllSoft = lastResort || h.policy.NearOverheadLimit()
 	h.sizing.compact(e, lastResort)
+	h.shrinkHandles(0)
 	h.endPause(e)
 
 	paused, used := h.totals.YoungPause+h.totals.FullPause, e.After.Used()

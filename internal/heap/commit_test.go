@@ -21,7 +21,7 @@ type ledger struct {
 
 // add keeps n more arrays, and returns the error with which that ended early.
 func (l ledger) add(n int, words uint64) (err error) {
-	defer func() { l.Catch(recover(), true, &err) }()
+	defer func() { err = l.Catch(Handler{}, recover(), err) }()
 	for range n {
 		a := l.Allocate(l.array, words, uint32(words-2))
 		elements := l.Words(a+2, words-2)
@@ -62,7 +62,7 @@ func withLedger(t *testing.T, selfTuning bool, f func(ledger)) {
 	} else if err != nil {
 		t.Fatal(err)
 	}
-	l := ledger{h.Enter(), t, array.Header}
+	l := ledger{enter(t, h), t, array.Header}
 	f(l)
 	l.Leave()
 	closeHeap(t, h)
@@ -79,9 +79,9 @@ func closeHeap(t *testing.T, h *Heap) {
 func growCloneAndShrink(l ledger) {
 	l.check(l.add(1500, 300))
 	l.check(l.add(1, 1<<19))
-	clone, err := l.Clone(nil)
+	clone, err := l.Clone(deaf{})
 	if l.check(err); err == nil {
-		m := clone.Enter()
+		m := enter(l.t, clone)
 		m.Roots = append(m.Roots, l.Roots...)
 		ledger{m, l.t, l.array}.check(nil)
 		m.Leave()
@@ -146,7 +146,7 @@ func TestHeapTakesWhatTheSystemGrantsInFewSteps(t *testing.T) {
 			return r.Commit(start, end)
 		}
 		l.check(l.add(20_000, 300))
-		if totals, now := l.Heap.Stats(); now.Used() < 29<<20 || totals.FullCollections > 15 {
+		if totals, now, _ := l.Heap.Stats(); now.Used() < 29<<20 || totals.FullCollections > 15 {
 			t.Errorf("%d bytes were in use after %d full collections", now.Used(), totals.FullCollections)
 		}
 	})
@@ -172,7 +172,7 @@ func TestAnOldRefusalIsNotBlamedForRunningOut(t *testing.T) {
 func TestRefusalOfANewHeapNamesTheCure(t *testing.T) {
 	withLedger(t, true, func(l ledger) {
 		commit = refuseAll
-		if _, err := l.Clone(nil); !errors.Is(err, errRefused) || !strings.Contains(err.Error(), "-Xms") {
+		if _, err := l.Clone(deaf{}); !errors.Is(err, errRefused) || !strings.Contains(err.Error(), "-Xms") {
 			t.Errorf("got the error %v", err)
 		}
 	})

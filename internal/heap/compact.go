@@ -156,7 +156,7 @@ func (c *compaction) run() {
 		return c.destination(a)
 	}
 	c.visitRoots(relocate)
-	c.sweepAttachments(relocate)
+	c.moveAttachments(sweep{survivor: relocate})
 	c.adjustPrefix()
 	moves := c.plans[:c.moveCount]
 	ends := [len(c.plans)]Addr{}

@@ -9,31 +9,6 @@ import (
 	"github.com/serialgc/serialgc/internal/policy"
 )
 
-// Totals are sums over a heap's life.
-type Totals struct {
-	YoungCollections, FullCollections   int
-	YoungPause, FullPause, LongestPause time.Duration
-	// Reclaimed is the bytes that collections freed, and Promoted those that young
-	// collections moved to tenured.
-	Reclaimed, Promoted int64
-}
-
-// Stats returns the totals and the present occupancy. It leaves out the parts of
-// buffers that are not zeroed yet, so it is at most 8 KB high for each mutator.
-func (h *Heap) Stats() (Totals, gclog.Spaces) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	now := h.occupancy()
-	for _, m := range h.mutators {
-		home := &now.Tenured
-		if h.isYoung(m.buffer.start) {
-			home = &now.Eden
-		}
-		home.Used -= bytesIn(uint64(m.buffer.end) - m.buffer.zeroed.Load())
-	}
-	return h.totals, now
-}
-
 func (h *Heap) occupancy() gclog.Spaces {
 	of := func(s *space) gclog.Space { return gclog.Space{Used: s.used(), Capacity: s.capacity()} }
 	now := gclog.Spaces{Eden: of(&h.eden), From: of(&h.from), To: of(&h.to), Tenured: of(&h.tenured)}
@@ -67,15 +42,17 @@ func (h *Heap) Announce(measureCPU bool) {
 func (h *Heap) Warn(message string) { h.notify(&gclog.Event{Kind: gclog.Warning, Message: message}) }
 
 func (h *Heap) notify(e *gclog.Event) {
-	if h.listener == nil {
-		return
-	}
+	h.listening.Lock()
+	defer h.listening.Unlock()
+	h.tell(e)
+}
+
+// tell is notify for a caller that holds the listening mutex.
+func (h *Heap) tell(e *gclog.Event) {
 	if e.Time.IsZero() {
 		e.Time = time.Now()
 	}
 	e.Uptime = e.Time.Sub(h.born)
-	h.listening.Lock()
-	defer h.listening.Unlock()
 	h.listener.Hear(e)
 }
 
@@ -106,6 +83,7 @@ func (h *Heap) endPhase(e *gclog.Event, name string) {
 }
 
 func (h *Heap) endPause(e *gclog.Event) {
+	h.reviewOutside(e)
 	h.verifyIf(h.policy.Flags.VerifyAfterGC, "after", e)
 	e.After, e.Layout = h.occupancy(), h.layout()
 	if h.measureCPU {
@@ -138,13 +116,12 @@ func (m *Mutator) deliverEvents() {
 	events := h.events
 	m.collected, h.events = false, events[:0]
 	// A listener may have captured m, which is in the middle of an operation.
-	stamp, limit, reserved, roots := m.Stamp, m.Limit, m.Reserved, m.Roots
-	m.disable()
-	m.showStacks(false)
-	m.Roots, m.blockedRoots = nil, roots
+	stamp, limit, reserved := m.Stamp, m.Limit, m.Reserved
+	m.withdraw()
+	m.pinned = true
 	defer func() {
-		m.Stamp, m.Limit, m.Reserved, m.Roots, m.blockedRoots = stamp, limit, reserved, roots, nil
-		m.showStacks(true)
+		m.reinstate()
+		m.Stamp, m.Limit, m.Reserved, m.pinned = stamp, limit, reserved, false
 	}()
 	for i := range events {
 		h.notify(&events[i])

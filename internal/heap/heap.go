@@ -17,7 +17,6 @@
 package heap
 
 import (
-	"errors"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -35,12 +34,15 @@ type (
 	slot = object.Slot
 )
 
-// ErrClosed reports the use of a heap after Close.
-var ErrClosed = errors.New("serialgc: the heap is closed")
-
-// A Listener hears each event, one at a time and outside the pause. It must not
-// keep the event, and must not panic.
-type Listener interface{ Hear(*gclog.Event) }
+// A Listener is told what a heap does. It must not panic.
+type Listener interface {
+	// Hear takes each event, one at a time and outside the pause. It must not keep the event.
+	Hear(*gclog.Event)
+	// Stalled takes a warning of a long wait, at any time. If it is an event too, that follows.
+	Stalled(message string, isEvent bool)
+	// Failed takes a cleaner's error.
+	Failed(error)
+}
 
 // Options configure a heap.
 type Options struct {
@@ -48,8 +50,7 @@ type Options struct {
 	Geometry policy.Geometry
 	// Base is the bytes of address space to leave below tenured, a multiple of
 	// policy.SpaceAlignment. They are not committed, and do not count against the limit.
-	Base int64
-	// Listener may be nil.
+	Base     int64
 	Listener Listener
 	// Dump serves HeapDumpOnOutOfMemoryError. It returns a note for the error's text.
 	Dump func(in Inspection, path string) string
@@ -66,12 +67,13 @@ type Heap struct {
 	mu sync.Mutex
 	// changed is broadcast when a mutator stops while the gate is set, and resumed
 	// when the world may run again.
-	changed, resumed sync.Cond
-	mutators         []*Mutator
-	idle             sync.Pool
-	// closers counts the calls of Close that have not been refused.
-	closers  int
+	changed, resumed signal
+	mutators         roster
+	// buffers counts the mutators that have one.
+	buffers  uint64
 	released bool
+	// lastHoldings is what the program had not released by then.
+	lastHoldings Holdings
 	// ifDropped releases the memory of a heap that is never closed.
 	ifDropped runtime.Cleanup
 
@@ -80,12 +82,14 @@ type Heap struct {
 	policy     policy.Policy
 	sizing     sizing
 	persistent persistentRoots
-	// inheritedRoots are the persistent roots that a clone began with and still has.
-	inheritedRoots map[RootID]*PersistentRoot
-	stacks         []*Stack
-	attached       attachments
-	handles        handleTable
-	cleaning       cleaning
+	// These are the persistent roots and stacks that a clone began with and still has.
+	inheritedRoots  map[RootID]*PersistentRoot
+	inheritedStacks map[RootID]*Stack
+	stacks          []*Stack
+	attached        attached
+	handles         handleTable
+	cleaning        cleaning
+	outside         outside
 	// sites is nil unless allocations are sampled.
 	sites map[[maxFrames]uintptr]*Site
 	// Types are the heap's own. They have a lock of their own.
@@ -158,54 +162,12 @@ func (h *Heap) open() (*Heap, error) {
 	if err := h.reserve(); err != nil {
 		return nil, err
 	}
-	h.changed.L, h.resumed.L = &h.mu, &h.mu
 	h.lastFull.end, h.softEpoch, h.resumedAt = h.born, h.born, h.born
 	if h.policy.Flags.SampleAllocations {
 		h.sites = map[[maxFrames]uintptr]*Site{}
 	}
-	h.first = h.newMutator()
+	h.openRoster()
 	// Whatever can touch the memory keeps h reachable: a mutator does, through Leave.
 	h.ifDropped = runtime.AddCleanup(h, func(r mem.Region) { _ = r.Release() }, h.region)
 	return h, nil
-}
-
-// Close turns new mutators away, waits for those in use, runs the remaining
-// cleaners, releases the memory, and calls finish after the last event. Only the
-// first call has any effect.
-func (h *Heap) Close(finish func() error) error {
-	exit, err := h.shutDown()
-	if exit == nil {
-		return err
-	}
-	h.notify(exit)
-	return errors.Join(err, finish())
-}
-
-// shutDown returns the heap's last event, if this call was the one to release it.
-func (h *Heap) shutDown() (*gclog.Event, error) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.gate.Or(closing)
-	h.closers++
-	isIdle := func(m *Mutator) bool { return m.state.Load() == idle }
-	if !h.await(isIdle, false) {
-		if h.closers--; h.closers == 0 {
-			h.gate.And(^uint32(closing))
-		}
-		return nil, errors.New("serialgc: Close was called inside Do, and would wait for that Do for ever; call it after Do returns")
-	}
-	if !h.cleaning.final {
-		h.cleanEverything()
-		h.await(isIdle, false)
-	}
-	if h.released {
-		return nil, nil
-	}
-	h.retireBuffers()
-	h.warmer.stop()
-	h.released = true
-	h.ifDropped.Stop()
-	h.attached, h.stacks = attachments{}, nil
-	h.handles.entries.Store(nil)
-	return &gclog.Event{Kind: gclog.Exit, After: h.occupancy(), Layout: h.layout()}, h.region.Release()
 }

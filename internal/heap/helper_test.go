@@ -3,6 +3,7 @@ package heap
 import (
 	"testing"
 
+	"github.com/serialgc/serialgc/gclog"
 	"github.com/serialgc/serialgc/internal/object"
 	"github.com/serialgc/serialgc/internal/policy"
 )
@@ -19,7 +20,22 @@ func optionsOf(t *testing.T, selfTuning bool, initial, maximum int64) Options {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Options{Flags: flags, Geometry: geometry}
+	return Options{Flags: flags, Geometry: geometry, Listener: deaf{}}
+}
+
+type deaf struct{}
+
+func (deaf) Hear(*gclog.Event)    {}
+func (deaf) Stalled(string, bool) {}
+func (deaf) Failed(error)         {}
+
+func enter(t *testing.T, h *Heap) *Mutator {
+	t.Helper()
+	m, err := h.Enter()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
 }
 
 // enterNewHeap returns the mutator of a heap that is closed when the test ends.
@@ -28,7 +44,7 @@ func enterNewHeap(t *testing.T, maximum int64) *Mutator {
 	if err != nil {
 		t.Fatal(err)
 	}
-	m := h.Enter()
+	m := enter(t, h)
 	t.Cleanup(func() {
 		m.Leave()
 		if err := h.Close(func() error { return nil }); err != nil {

@@ -17,9 +17,18 @@ type Inspection struct {
 // then; look is told where it is, and it does not count as held by that.
 func (m *Mutator) Inspect(subject Addr, look func(in Inspection, subject Addr)) {
 	m.Roots = append(m.Roots, Root{Addr: subject})
-	held := &m.Roots[len(m.Roots)-1]
 	defer func() { m.Roots = m.Roots[:len(m.Roots)-1] }()
-	m.stopWorld(func() { look(Inspection{m.Heap, m.Memory, held}, held.Addr) })
+	m.stopWorld(func() {
+		held := &m.Roots[len(m.Roots)-1]
+		// Look may call the user's writer, which may have captured m.
+		m.withdraw()
+		m.inspects = true
+		defer func() {
+			m.inspects = false
+			m.reinstate()
+		}()
+		look(Inspection{m.Heap, m.Memory, held}, held.Addr)
+	})
 }
 
 // TypeOf returns the type of the object at a.
@@ -50,7 +59,7 @@ func (in Inspection) Roots(visit func(RootKind, Addr)) {
 			each(StackKind, word)
 		}
 	}
-	for _, m := range in.h.mutators {
+	for m := range in.h.mutators.all {
 		for _, roots := range [...][]Root{m.Roots, m.blockedRoots} {
 			for i := range roots {
 				if &roots[i] != in.ignored {

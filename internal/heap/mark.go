@@ -48,7 +48,7 @@ func (h *Heap) mark() {
 	})
 	k.finish()
 	k.weak.clearDead(h.memory, k.survivor, false)
-	h.sweepAttachments(k.survivor)
+	h.moveAttachments(sweep{survivor: k.survivor})
 }
 
 // survivor returns a if the object is marked, and otherwise nil.

@@ -2,10 +2,10 @@ package heap
 
 import (
 	"context"
-	"math/rand/v2"
 	"sync/atomic"
 
 	"github.com/serialgc/serialgc/internal/card"
+	"github.com/serialgc/serialgc/internal/goroutine"
 	"github.com/serialgc/serialgc/internal/object"
 )
 
@@ -31,15 +31,14 @@ type Mutator struct {
 	Roots []Root
 	Cards card.Table
 	Heap  *Heap
-	// Context, if any, ends the mutator's work at a safepoint once it is done.
-	Context context.Context
-	// Unwinding means that Throw has panicked, and Catch has not seen it yet.
-	Unwinding bool
+	Unwinding
 	// RaceProbe is written by every operation under the race detector, which
 	// cannot see the heap, so that sharing a mutator shows.
 	RaceProbe bool
 
-	state   atomic.Uint32
+	state atomic.Uint32
+	// context, if any, ends the mutator's waits, and its work at a safepoint, once it is done.
+	context context.Context
 	buffer  buffer
 	stacks  []*Stack
 	sampler sampler
@@ -47,94 +46,105 @@ type Mutator struct {
 	allocations uint64
 	// collected means that this mutator stopped the world and owes its events.
 	collected bool
-	// blockedRoots holds the roots during Block, where they may not be used.
+	// blockedRoots holds the roots while the mutator is disabled inside Do.
 	blockedRoots []Root
+	// shownRoots is the number of roots when the mutator last told Stats.
+	shownRoots atomic.Int64
+	nesting
+	rosterEntry
 	// Mutators run on different processors, and must not share a cache line.
 	_ [64]byte
 }
 
 // The states of a mutator. Only a running one may touch the heap.
 const (
-	idle    = iota // in the pool
+	idle    = iota // outside Do
 	running        // inside Do
 	stopped        // inside Do, at a safepoint or in Block
 )
 
-// newMutator adds an idle mutator. The caller holds the mutex.
-func (h *Heap) newMutator() *Mutator {
-	m := &Mutator{
-		Memory: h.memory, Boundary: h.boundary, Cards: h.cards, Heap: h,
-		Stamp: rand.Uint32() &^ 1, Serial: rand.Uint32() | 1,
-	}
-	if h.sites != nil {
-		m.sampler.until = h.nextPick()
-	}
-	h.mutators = append(h.mutators, m)
-	return m
-}
+// Enter returns a running mutator for the calling goroutine. A mutator that the goroutine has
+// already, of any heap, is suspended until Leave.
+func (h *Heap) Enter() (*Mutator, error) { return h.enter(nil, closing) } //nolint:staticcheck // no context is faster than an empty one
 
-// Enter returns a running mutator, or nil if the heap is closed. Mutators are
-// reused with their buffers, so that a short visit wastes none of eden.
-func (h *Heap) Enter() *Mutator {
-	m := h.first
-	if m.state.Load() != idle || !m.state.CompareAndSwap(idle, running) {
-		m = h.claimAnother()
-	}
-	if h.gate.Load() != 0 && !m.passGate() {
-		return nil
-	}
-	m.enable()
-	return m
-}
+// EnterContext is Enter for a mutator that ctx may cancel.
+func (h *Heap) EnterContext(ctx context.Context) (*Mutator, error) { return h.enter(ctx, closing) }
 
-func (h *Heap) claimAnother() *Mutator {
-	// The pool only suggests: a mutator belongs to whoever changes its state.
-	if m, ok := h.idle.Get().(*Mutator); ok && m.state.CompareAndSwap(idle, running) {
-		return m
-	}
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	return h.claim(running)
-}
-
-// claim puts an idle or new mutator in the given state. The caller holds the mutex.
-func (h *Heap) claim(state uint32) *Mutator {
-	for _, m := range h.mutators {
-		if m.state.CompareAndSwap(idle, state) {
-			return m
+// enter is turned away by those bits of the gate that are in barred. The context may be nil.
+func (h *Heap) enter(ctx context.Context, barred uint32) (*Mutator, error) {
+	cell := innermost.Cell()
+	if m := h.first; cell.Get() == nil && h.gate.Load() == 0 && m.state.Load() == idle && m.state.CompareAndSwap(idle, running) {
+		if h.gate.Load() == 0 {
+			m.begin(ctx, cell)
+			return m, nil
 		}
+		m.giveBack()
 	}
-	m := h.newMutator()
-	m.state.Store(state)
-	return m
+	return h.enterSlow(ctx, cell, barred)
 }
 
-// Leave drops the mutator's roots and returns it to the pool.
+func (h *Heap) enterSlow(ctx context.Context, cell *goroutine.Cell[Mutator], barred uint32) (*Mutator, error) {
+	n, err := h.nestIn(cell.Get())
+	if err != nil {
+		return nil, err
+	}
+	m, err := h.passGate(ctx, barred)
+	if err != nil {
+		n.resumeOuter()
+		return nil, err
+	}
+	m.nesting = n
+	m.begin(ctx, cell)
+	return m, nil
+}
+
+// passGate claims a mutator at a moment when nobody is stopping the world.
+func (h *Heap) passGate(ctx context.Context, barred uint32) (*Mutator, error) {
+	for h.gate.Load()&barred == 0 {
+		if h.awaitOpen(ctx) == cancelled {
+			return nil, ctx.Err()
+		}
+		m := h.claim()
+		if h.gate.Load()&(barred|stopping) == 0 {
+			return m, nil
+		}
+		m.giveBack()
+	}
+	return nil, ErrClosed
+}
+
+func (m *Mutator) begin(ctx context.Context, cell *goroutine.Cell[Mutator]) {
+	if m.cell = cell; ctx != nil {
+		m.context = ctx
+	}
+	cell.Set(m)
+	m.enable()
+}
+
+// Leave drops the mutator's roots and gives it back.
 func (m *Mutator) Leave() {
-	m.reset()
-	m.disable()
-	m.state.Store(idle)
-	m.announceStop()
-	if m != m.Heap.first {
-		m.Heap.idle.Put(m)
-	}
-}
-
-// reset undoes whatever a Do may leave behind.
-func (m *Mutator) reset() {
-	m.Roots, m.Unwinding = m.Roots[:0], false
-	if cap(m.Roots) > keptRoots || len(m.stacks) > 0 || m.Context != nil {
+	m.Roots = m.Roots[:0]
+	if cap(m.Roots) > keptRoots || len(m.stacks) > 0 || m.context != nil || m.Troubled {
 		m.dropExtras()
 	}
+	m.disable()
+	m.cell.Set(m.outer)
+	if m.outer == nil {
+		m.giveBack()
+		return
+	}
+	n := m.nesting
+	m.nesting = nesting{}
+	m.giveBack()
+	n.resumeOuter()
 }
 
-// keptRoots bounds the root stack that an idle mutator holds on to: 512 KB.
-const keptRoots = 1 << 15
+// keptRoots bounds the root stack that a mutator holds on to when it no longer needs it: 64 KB.
+const keptRoots = 1 << 12
 
 func (m *Mutator) dropExtras() {
-	if m.Context = nil; cap(m.Roots) > keptRoots {
-		m.Roots = nil
-	}
+	m.context, m.Unwinding = nil, Unwinding{}
+	m.Roots = shrunk(m.Roots, keptRoots)
 	if len(m.stacks) > 0 {
 		m.dropStacks()
 	}
@@ -150,21 +160,37 @@ func (m *Mutator) disable() {
 	m.Limit, m.Reserved = 0, 0
 }
 
-// Block runs wait while the mutator is disabled, so that others can collect. It
-// can be cancelled before wait but not after, so what wait acquires is not lost.
-func (m *Mutator) Block(wait func()) {
-	m.checkContext()
+// withdraw makes every use of the mutator, its roots and its stacks panic, until reinstate.
+func (m *Mutator) withdraw() {
 	m.showStacks(false)
 	m.Roots, m.blockedRoots = nil, m.Roots
 	m.disable()
-	m.state.Store(stopped)
-	m.announceStop()
-	defer func() {
-		m.state.Store(running)
-		m.yield()
-		m.showStacks(true)
-		m.Roots, m.blockedRoots = m.blockedRoots, nil
-		m.enable()
-	}()
+}
+
+func (m *Mutator) reinstate() {
+	m.showStacks(true)
+	m.Roots, m.blockedRoots = m.blockedRoots, nil
+	m.enable()
+}
+
+// suspend lets others collect until resume.
+func (m *Mutator) suspend() {
+	m.showRoots()
+	m.withdraw()
+	m.stop()
+}
+
+func (m *Mutator) resume() {
+	m.state.Store(running)
+	m.yield()
+	m.reinstate()
+}
+
+// Block runs wait while the mutator is suspended. It can be cancelled before wait but not
+// after, so what wait acquires is not lost.
+func (m *Mutator) Block(wait func()) {
+	m.checkContext()
+	m.suspend()
+	defer m.resume()
 	wait()
 }

@@ -38,7 +38,7 @@ func TestMemoryThatTheSystemRefusesIsOutOfMemory(t *testing.T) {
 	limitGrowth(t, unix.RLIMIT_DATA, "VmData", 1<<30)
 	var err error
 	func() {
-		defer func() { m.Catch(recover(), true, &err) }()
+		defer func() { err = m.Catch(Handler{}, recover(), err) }()
 		m.Reserve(wordsIn(2 << 30))
 	}()
 	if !errors.Is(err, ErrOutOfMemory) || !errors.Is(err, unix.ENOMEM) || !strings.Contains(err.Error(), "the system refused") {

@@ -1,6 +1,7 @@
 package heap
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"sync/atomic"
 )
@@ -11,6 +12,9 @@ type Root struct {
 	Addr   Addr
 	Serial uint32
 }
+
+// MaxRoots bounds the scoped roots of a mutator, and the persistent roots of a heap.
+const MaxRoots = 1 << 24
 
 // A RootID names a persistent root or a stack, and its copy in every clone.
 type RootID uint64
@@ -35,12 +39,15 @@ type persistentRoots struct{ live, free []*PersistentRoot }
 // keptFreeRoots bounds the released roots that wait to be used again.
 const keptFreeRoots = 1024
 
-// Persist makes a persistent root. It is not a safepoint.
+// Persist makes a persistent root. It is not a safepoint, but throws at the limit.
 func (m *Mutator) Persist(a Addr) (root *PersistentRoot, serial uint32, id RootID) {
 	h := m.Heap
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	p := &h.persistent
+	if len(p.live) == MaxRoots {
+		m.Throw(&OutOfMemoryError{Reason: fmt.Sprintf("the heap has %d persistent roots, which is the limit; a Release is probably missing", MaxRoots)})
+	}
 	if n := len(p.free); n > 0 {
 		root, p.free = p.free[n-1], p.free[:n-1]
 		serial = uint32(root.Word.Load()>>32) + 1
@@ -64,10 +71,8 @@ func (m *Mutator) Release(root *PersistentRoot, serial uint32) bool {
 	root.Word.Store(uint64(serial+1) << 32)
 	delete(h.inheritedRoots, root.id)
 	p := &h.persistent
-	last := len(p.live) - 1
-	p.live[root.index], p.live[last].index = p.live[last], root.index
-	p.live[last] = nil
-	p.live = p.live[:last]
+	p.live[len(p.live)-1].index = root.index
+	p.live = withLastAt(p.live, root.index)
 	if len(p.free) < keptFreeRoots {
 		p.free = append(p.free, root)
 	}
@@ -77,7 +82,8 @@ func (m *Mutator) Release(root *PersistentRoot, serial uint32) bool {
 // visitRoots replaces each root that is not nil by what visit returns for it.
 // The world is stopped.
 func (h *Heap) visitRoots(visit func(Addr) Addr) {
-	for _, m := range h.mutators {
+	for m := range h.mutators.all {
+		m.Roots, m.blockedRoots = shrunk(m.Roots, keptRoots), shrunk(m.blockedRoots, keptRoots)
 		for _, roots := range [...][]Root{m.Roots, m.blockedRoots} {
 			for i, root := range roots {
 				if root.Addr.IsRef() {

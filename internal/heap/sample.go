@@ -51,7 +51,7 @@ func (h *Heap) nextPick() uint64 {
 	return uint64(rand.ExpFloat64() * float64(wordsIn(h.policy.Flags.AllocationSampleInterval)))
 }
 
-// sample accounts for the room that find is about to return. A reservation may
+// sample accounts for the room that findSampled is about to return. A reservation may
 // come to hold many objects, so it gets every pick that falls in it.
 func (m *Mutator) sample(a Addr, words uint64, buffered, reserved bool) {
 	s := &m.sampler
@@ -59,7 +59,7 @@ func (m *Mutator) sample(a Addr, words uint64, buffered, reserved bool) {
 	for s.until < words {
 		s.picks = append(s.picks, pick{start: a, word: a.Plus(s.until), buffered: buffered})
 		// Passing over a frame costs less than recording it. These are Callers, sample,
-		// find and its caller in this package.
+		// findSampled and its caller in this package.
 		runtime.Callers(4, s.picks[len(s.picks)-1].stack[:])
 		if s.until++; !reserved {
 			s.until = words
@@ -109,7 +109,7 @@ func (h *Heap) settlePicks(m *Mutator) {
 		if picked.promoted {
 			site.Promoted.add(picked.weight)
 		}
-		h.attach(attachment{holder: a, sample: picked})
+		h.attached.samples.add(h, a, picked)
 	}
 	s.picks = s.picks[:0]
 }
@@ -128,11 +128,9 @@ func (in Inspection) Sites() (sites []Site) {
 		site.Live = Tally{}
 	}
 	isLive := in.Trace(func(Edge) bool { return true })
-	for _, list := range [...][]attachment{in.h.attached.young, in.h.attached.tenured} {
-		for _, a := range list {
-			if a.sample != nil && isLive(a.holder) {
-				a.sample.site.Live.add(a.sample.weight)
-			}
+	for a := range in.h.attached.samples.all {
+		if isLive(a.holder) {
+			a.item.site.Live.add(a.item.weight)
 		}
 	}
 	for _, site := range in.h.sites {

@@ -93,7 +93,7 @@ func (h *Heap) scavenge() (ok bool) {
 	})
 	s.finish()
 	s.weak.clearDead(h.memory, s.survivor, true)
-	h.sweepYoungAttachments(s.survivor)
+	h.moveAttachments(sweep{survivor: s.survivor, youngOnly: true})
 	ages := &h.scavenged.ages
 	ages[1] = h.to.used()
 	for age := 2; age < len(ages); age++ {

@@ -52,7 +52,7 @@ func (s *selfTuning) layOut(end Addr) {
 	if s.from.isEmpty() {
 		s.placeSurvivors(end-Addr(2*wordsIn(s.plan.Survivor)), s.plan.Survivor)
 	}
-	for _, m := range s.mutators {
+	for m := range s.mutators.all {
 		m.Boundary = s.boundary
 	}
 }

@@ -1,9 +1,6 @@
 package heap
 
-import (
-	"slices"
-	"sync"
-)
+import "sync"
 
 // A Stack is an array of roots that each hold what a wide slot can. It belongs to
 // the heap, and at most one mutator uses it at a time.
@@ -17,6 +14,8 @@ type Stack struct {
 	slots []Addr
 	heap  *Heap
 	id    RootID
+	// These are the stack's places in its heap's list, and in its user's.
+	inHeap, inUser int
 }
 
 // NewStack makes a stack of n slots, and lets m use it.
@@ -24,7 +23,7 @@ func (m *Mutator) NewStack(n int) *Stack {
 	h := m.Heap
 	s := &Stack{slots: make([]Addr, n), heap: h, id: RootID(lastRootID.Add(1))}
 	h.mu.Lock()
-	h.stacks = append(h.stacks, s)
+	s.inHeap, h.stacks = len(h.stacks), append(h.stacks, s)
 	h.mu.Unlock()
 	m.UseStack(s)
 	return s
@@ -40,7 +39,7 @@ func (m *Mutator) UseStack(s *Stack) bool {
 	defer h.mu.Unlock()
 	if s.User == nil && s.slots != nil {
 		s.User, s.Slots = m, s.slots
-		m.stacks = append(m.stacks, s)
+		s.inUser, m.stacks = len(m.stacks), append(m.stacks, s)
 	}
 	return s.User == m
 }
@@ -61,8 +60,9 @@ func (s *Stack) Release() {
 	m, h := s.User, s.heap
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	is := func(other *Stack) bool { return other == s }
-	h.stacks, m.stacks = slices.DeleteFunc(h.stacks, is), slices.DeleteFunc(m.stacks, is)
+	h.stacks[len(h.stacks)-1].inHeap, m.stacks[len(m.stacks)-1].inUser = s.inHeap, s.inUser
+	h.stacks, m.stacks = withLastAt(h.stacks, s.inHeap), withLastAt(m.stacks, s.inUser)
+	delete(h.inheritedStacks, s.id)
 	s.Slots, s.User, s.slots = nil, nil, nil
 }
 
@@ -82,5 +82,5 @@ func (m *Mutator) dropStacks() {
 		s.Slots, s.User = nil, nil
 	}
 	clear(m.stacks)
-	m.stacks = m.stacks[:0]
+	m.stacks = shrunk(m.stacks[:0], keptEntries)
 }

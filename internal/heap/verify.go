@@ -111,9 +111,23 @@ func (v *verifier) checkRoots() (err error) {
 }
 
 func (v *verifier) checkAttachments() error {
-	for i, a := range slices.Concat(v.attached.young, v.attached.tenured) {
-		if !v.objects.has(a.holder) || v.isYoung(a.holder) != (i < len(v.attached.young)) {
-			return fmt.Errorf("a handle or cleaner is attached to %#x, where no object of its generation starts", a.holder)
+	a := &v.attached
+	return errors.Join(a.handles.check(v), a.cleaners.check(v), a.charges.check(v), a.samples.check(v), v.checkHandles())
+}
+
+func (l *attachments[T]) check(v *verifier) error {
+	for i, a := range slices.Concat(l.young, l.tenured) {
+		if !v.objects.has(a.holder) || v.isYoung(a.holder) != (i < len(l.young)) {
+			return fmt.Errorf("something is attached to %#x, where no object of its generation starts", a.holder)
+		}
+	}
+	return nil
+}
+
+func (v *verifier) checkHandles() error {
+	for a := range v.attached.handles.all {
+		if v.objects.has(a.holder) && *v.memory.Length(a.holder) != a.item {
+			return fmt.Errorf("the handle at %#x does not lead to its value", a.holder)
 		}
 	}
 	return nil

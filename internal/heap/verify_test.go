@@ -31,7 +31,7 @@ func TestVerifierFindsEachCorruption(t *testing.T) {
 		"does not fit its space":      func(h *Heap, old, _ Addr) { *h.memory.Length(old) += 2 },
 		"has a size of 0 words":       func(h *Heap, _, young Addr) { *h.memory.Header(young) = object.Filler(0) },
 		"where the starts table":      func(h *Heap, old, _ Addr) { h.starts.Append(old + 1) },
-		"a root holds":                func(h *Heap, _, young Addr) { h.first.Roots[0].Addr = young + 1 },
+		"a root holds":                func(h *Heap, _, young Addr) { h.mutators.newest.Roots[0].Addr = young + 1 },
 		"where no object starts":      func(h *Heap, old, young Addr) { h.memory.Store(firstSlot(h, young), old+1) },
 		"reference 0 of the array at": func(h *Heap, _, young Addr) { h.memory.Store(firstSlot(h, young), h.to.bottom) },
 		"from a clean card":           func(h *Heap, old, young Addr) { h.memory.Store(firstSlot(h, old), young) },
@@ -69,7 +69,7 @@ func TestVerifierFindsEachCorruptionOfWeakObjectsAttachmentsAndWideSlots(t *test
 	if err != nil {
 		t.Fatal(err)
 	}
-	const onList, attached = "still on a list of weak objects", "a handle or cleaner is attached"
+	const onList, attached = "still on a list of weak objects", "something is attached"
 	for _, tc := range []struct {
 		name, words string
 		corrupt     func(h *Heap, old, young Addr)
@@ -80,17 +80,18 @@ func TestVerifierFindsEachCorruptionOfWeakObjectsAttachmentsAndWideSlots(t *test
 		{"stray key", "reference 0 of the ephemeron", func(h *Heap, old, young Addr) { h.memory.Weak(young).Key = uint32(old + 1) }},
 		{"stray value", "where no object starts", func(h *Heap, old, young Addr) { h.memory.Weak(young).Value = uint64(old + 1) }},
 		{"young value", "from a clean card", func(h *Heap, old, young Addr) { h.memory.Weak(old).Value = uint64(young) }},
-		{"stray holder", attached, func(h *Heap, _, _ Addr) { h.attached.young[0].holder++ }},
-		{"old holder listed as young", attached, func(h *Heap, old, _ Addr) { h.attached.young[0].holder = old }},
-		{"young holder listed as old", attached, func(h *Heap, _, young Addr) { h.attached.tenured[0].holder = young }},
-		{"stray persistent root", "a root holds", func(h *Heap, old, _ Addr) { h.first.Persist(old + 1) }},
+		{"stray holder", attached, func(h *Heap, _, _ Addr) { h.attached.cleaners.young[0].holder++ }},
+		{"old holder listed as young", attached, func(h *Heap, old, _ Addr) { h.attached.cleaners.young[0].holder = old }},
+		{"young holder listed as old", attached, func(h *Heap, _, young Addr) { h.attached.cleaners.tenured[0].holder = young }},
+		{"handle without its value", "does not lead to its value", func(h *Heap, old, _ Addr) { h.attached.handles.add(h, old, 1) }},
+		{"stray persistent root", "a root holds", func(h *Heap, old, _ Addr) { h.mutators.newest.Persist(old + 1) }},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			m := enterNewHeap(t, 2<<20)
 			keep := func() Addr {
 				a := m.Allocate(ephemeron.Header, object.WeakWords, 0)
 				m.Roots = append(m.Roots, Root{Addr: a})
-				m.AddHandle(a, tc.name)
+				m.AddCleaner(a, func(*Mutator) error { return nil })
 				return a
 			}
 			keep()

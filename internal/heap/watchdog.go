@@ -3,75 +3,78 @@ package heap
 import (
 	"bytes"
 	"fmt"
-	"runtime/debug"
+	"regexp"
 	"runtime/pprof"
-	"slices"
 	"time"
 
 	"github.com/serialgc/serialgc/gclog"
 )
 
 const (
-	// spinTime is how long to wait without sleeping. An allocating mutator stops
-	// sooner than that, and being woken takes longer.
-	spinTime = 10 * time.Microsecond
-	// patience is how long a wait may last before it is looked into.
+	// patience is how long a wait may last before it is reported.
 	patience = 500 * time.Millisecond
+	// shownStacks bounds a warning's length.
+	shownStacks = 20
 )
 
-// await waits until every mutator is ready. If that takes long, it gives up when
-// one that is late belongs to the calling goroutine, and may otherwise warn of the
-// late ones. The caller holds the mutex, which is let go meanwhile.
-func (h *Heap) await(ready func(*Mutator) bool, warn bool) bool {
-	late := func(m *Mutator) bool { return !ready(m) }
-	if !slices.ContainsFunc(h.mutators, late) {
-		return true
-	}
-	start := time.Now()
-	for time.Since(start) < spinTime {
-		if !slices.ContainsFunc(h.mutators, late) {
-			return true
-		}
-	}
-	deadline := start.Add(patience)
-	defer time.AfterFunc(patience, h.wake).Stop()
-	for patient := true; slices.ContainsFunc(h.mutators, late); {
-		if !patient || time.Now().Before(deadline) {
-			h.changed.Wait()
-			continue
-		}
-		patient = false
-		culprits, own := slices.DeleteFunc(slices.Clone(h.mutators), ready), debug.Stack()
-		if anyRunsIn(culprits, own) {
-			return false
-		}
-		if warn {
-			h.warnOf(culprits)
-		}
-	}
-	return true
+func (h *Heap) warnOfLateSafepoint(late []*Mutator) {
+	h.reportStall(withStacks(late, "A collection has waited %v for %d of the mutators. "+
+		"Call Safepoint in long loops, and put whatever can wait inside Blocking.", patience, len(late)))
 }
 
-// warnOf reports the stacks of the mutators that keep the world waiting.
-func (h *Heap) warnOf(culprits []*Mutator) {
-	h.mu.Unlock()
-	defer h.mu.Lock()
+// warnOfLateDo tells no subscriber, since one that called Close would then wait for itself.
+func (h *Heap) warnOfLateDo(late []*Mutator) {
+	h.listener.Stalled(withStacks(late, "Close has waited %v for %d of the calls of Do to return.", patience, len(late)), false)
+}
+
+func (h *Heap) warnOfLateCleaner() {
+	if by := h.cleaning.by.Load(); by != nil {
+		h.listener.Stalled(withStacks([]*Mutator{by}, "A cleaner has been waited for and has not returned in %v. "+
+			"It must not wait for a goroutine that is allocating, awaiting cleaners or closing the heap.", patience), false)
+	}
+}
+
+// reportStall does not wait for the listener, which may be what the collection is waiting for.
+func (h *Heap) reportStall(message string) {
+	free := h.listening.TryLock()
+	if free {
+		defer h.listening.Unlock()
+	}
+	if h.listener.Stalled(message, free); free {
+		h.tell(&gclog.Event{Kind: gclog.Stall, Message: message})
+	}
+}
+
+// receivers matches the first argument of each call in a stack trace. One that may be out of
+// date has a "?", and does not match.
+var receivers = regexp.MustCompile(`\((0x[0-9a-f]+),`)
+
+// withStacks formats a message, and adds the stack traces that have a call on one of the
+// mutators. Go leaves out the middle of a deep trace, so if a mutator is not found it adds those too.
+func withStacks(mutators []*Mutator, format string, args ...any) string {
 	var all bytes.Buffer
 	const asInAPanic = 2
 	_ = pprof.Lookup("goroutine").WriteTo(&all, asInAPanic) // a Buffer does not fail
-	message := fmt.Appendf(nil, "A collection has waited %v for %d of the mutators. "+
-		"Call Safepoint in long loops, and put whatever can wait inside Blocking.", patience, len(culprits))
-	for stack := range bytes.SplitSeq(all.Bytes(), []byte("\n\n")) {
-		if anyRunsIn(culprits, stack) {
-			message = append(append(message, '\n'), bytes.TrimSpace(stack)...)
+	missing := map[string]bool{}
+	for _, m := range mutators {
+		missing[fmt.Sprintf("%p", m)] = true
+	}
+	var found, deep [][]byte
+	for stack := range bytes.SplitSeq(bytes.TrimSpace(all.Bytes()), []byte("\n\n")) {
+		before := len(missing)
+		for _, match := range receivers.FindAllSubmatch(stack, -1) {
+			delete(missing, string(match[1]))
+		}
+		if len(missing) < before {
+			found = append(found, stack)
+		} else if bytes.Contains(stack, []byte(" frames elided...")) {
+			deep = append(deep, stack)
+		}
+		if len(missing) == 0 || len(found) == shownStacks {
+			deep = nil
+			break
 		}
 	}
-	h.notify(&gclog.Event{Kind: gclog.Stall, Message: string(message)})
-}
-
-// anyRunsIn says whether a goroutine's stack trace has a call on one of these
-// mutators. Go has no other way to tell goroutines apart, and this one costs Do
-// nothing. An argument that may be out of date has a "?", and does not match.
-func anyRunsIn(mutators []*Mutator, stack []byte) bool {
-	return slices.ContainsFunc(mutators, func(m *Mutator) bool { return bytes.Contains(stack, fmt.Appendf(nil, "(%p,", m)) })
+	found = append(found, deep...)
+	return fmt.Sprintf(format, args...) + "\n" + string(bytes.Join(found[:min(len(found), shownStacks)], []byte("\n")))
 }

@@ -161,7 +161,7 @@ var mutations = []mutation{
 	},
 	{
 		name: "handles do not follow compaction", test: "TestHandlesAndCleanersFollowTheirObjectsThroughPromotionFailure", tunedTest: tunedModel,
-		file: "internal/heap/compact.go", old: "c.sweepAttachments(relocate)", new: "",
+		file: "internal/heap/compact.go", old: "c.moveAttachments(sweep{survivor: relocate})", new: "",
 	},
 	{
 		name: "copying reads half of a wide slot", test: "TestCopyingASmallObjectLeavesItsNumbersAlone", tunedTest: tunedModel,

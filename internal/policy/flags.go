@@ -56,6 +56,7 @@ type Flags struct {
 	AllocationSampleInterval                                int64
 	HeapDumpOnOutOfMemoryError                              bool
 	HeapDumpPath                                            string
+	VerifyMutators bool
 	VerifyBeforeGC, VerifyAfterGC, ZapUnusedHeapArea        bool
 	ScavengeALot, FullGCALot, PromotionFailureALot          bool
 	ScavengeALotInterval, FullGCALotInterval                int
