@@ -36,8 +36,8 @@
 //
 // Objects move. A call that may move them says so: any allocation but Take, and
 // [Mutator.Reserve], [Mutator.Safepoint], [Mutator.Blocking], [Mutex.Lock],
-// [Mutator.AwaitCleaners], the Collect methods, and whatever stops the world to look
-// at the heap, such as [Mutator.Verify]. A [Ref] from before such a call panics as
+// [Mutator.AwaitCleaners], [Charge], the Collect methods, an inner [Heap.Do], and whatever
+// stops the world to look at the heap, such as [Mutator.Verify]. A [Ref] from before such a call panics as
 // stale, whether or not anything was collected, so the mistake shows on the first run:
 //
 //	parent := node.New(m)
@@ -59,7 +59,8 @@
 //
 // [RefField.Set] and its kin apply the write barrier, so it cannot be forgotten.
 // Layouts are derived from Go types, and nil, bounds and casts are checked.
-// Breaking a rule is a panic that names the mistake, and leaves the heap sound.
+// Breaking a rule is a panic that names the mistake and matches [ErrMisuse], and
+// leaves the heap sound.
 //
 // # Rule 3: no Go pointer enters the heap, and none into it leaves
 //

@@ -15,6 +15,9 @@ const (
 	// a buffer left over in each mutator is 1 % of eden.
 	buffersPerEden = 50
 	minBufferWords = 256
+	// In a crowd, a mutator's buffers start at this size and double. Most of a crowd only waits,
+	// and each collection that their unused room brings on must visit them all.
+	firstCrowdWords = 8
 	// A mutator gives up its buffer only for less than this fraction of a new one.
 	wasteFraction = 64
 	// A buffer in tenured is walked when it retires, so it must fit in the cache: 256 KB.
@@ -27,6 +30,8 @@ const (
 type buffer struct {
 	start, end Addr
 	everSet    bool
+	// lastWords is the size of the mutator's latest buffer.
+	lastWords uint64
 	// zeroed is the end of the part that is ready for objects. Stats reads it.
 	zeroed uint64
 	// limit is the mutator's Limit whenever it is enabled.
@@ -195,12 +200,17 @@ func (m *Mutator) bufferWords() uint64 {
 	if h.tenured.top < h.directEnd {
 		room = min(uint64(h.directEnd-h.tenured.top)*buffersPerEden/4, directBufferWords*buffersPerEden)
 	}
-	return max(room/buffersPerEden/sharers, minBufferWords)
+	words := max(room/buffersPerEden/sharers, minBufferWords)
+	if sharers > uint64(keptMutators) {
+		return min(words, max(2*m.buffer.lastWords, firstCrowdWords))
+	}
+	return words
 }
 
 func (m *Mutator) setBuffer(start, end Addr) {
 	if start != end {
 		m.Heap.buffers++
+		m.buffer.lastWords = uint64(end - start)
 	}
 	m.buffer.start, m.buffer.end, m.buffer.everSet = start, end, true
 	m.buffer.zeroed = uint64(start)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"regexp"
+	"runtime"
 	"runtime/pprof"
 	"time"
 
@@ -15,6 +16,8 @@ const (
 	patience = 500 * time.Millisecond
 	// shownStacks bounds a warning's length.
 	shownStacks = 20
+	// searchedStacks bounds its cost, since Go stops all goroutines to print their stacks.
+	searchedStacks = 50_000
 )
 
 func (h *Heap) warnOfLateSafepoint(late []*Mutator) {
@@ -52,6 +55,10 @@ var receivers = regexp.MustCompile(`\((0x[0-9a-f]+),`)
 // withStacks formats a message, and adds the stack traces that have a call on one of the
 // mutators. Go leaves out the middle of a deep trace, so if a mutator is not found it adds those too.
 func withStacks(mutators []*Mutator, format string, args ...any) string {
+	message := fmt.Sprintf(format, args...)
+	if n := runtime.NumGoroutine(); n > searchedStacks {
+		return fmt.Sprintf("%s\nThere are %d goroutines, which is too many to search for their stacks.", message, n)
+	}
 	var all bytes.Buffer
 	const asInAPanic = 2
 	_ = pprof.Lookup("goroutine").WriteTo(&all, asInAPanic) // a Buffer does not fail
@@ -76,5 +83,5 @@ func withStacks(mutators []*Mutator, format string, args ...any) string {
 		}
 	}
 	found = append(found, deep...)
-	return fmt.Sprintf(format, args...) + "\n" + string(bytes.Join(found[:min(len(found), shownStacks)], []byte("\n")))
+	return message + "\n" + string(bytes.Join(found[:min(len(found), shownStacks)], []byte("\n")))
 }
