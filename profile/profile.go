@@ -11,6 +11,7 @@ package profile
 
 import (
 	"io"
+	"path"
 	"runtime"
 	"strings"
 	"time"
@@ -53,16 +54,24 @@ type builder struct {
 func (b *builder) callers(stack []uintptr) (locations []*profile.Location) {
 	for frames, more := runtime.CallersFrames(stack), true; more; {
 		var frame runtime.Frame
-		if frame, more = frames.Next(); len(locations) > 0 || !inLibrary(frame.Function) {
+		if frame, more = frames.Next(); len(locations) > 0 || !inLibrary(frame.File) {
 			locations = append(locations, b.location(frame))
 		}
 	}
 	return locations
 }
 
-func inLibrary(function string) bool {
-	rest, ours := strings.CutPrefix(function, "github.com/serialgc/serialgc")
-	return ours && (strings.HasPrefix(rest, ".") || strings.HasPrefix(rest, "/internal/heap.") || strings.HasPrefix(rest, "/collections."))
+// moduleDir is the module's directory as this binary's frames spell it, which depends on
+// -trimpath, the module cache and vendoring.
+var moduleDir = func() string {
+	_, file, _, _ := runtime.Caller(0)
+	return path.Dir(path.Dir(file))
+}()
+
+// inLibrary goes by the file, because a closure that is inlined is named after its caller.
+func inLibrary(file string) bool {
+	dir, ours := strings.CutPrefix(path.Dir(file), moduleDir)
+	return ours && (dir == "" || dir == "/internal/heap" || dir == "/collections") && !strings.HasSuffix(file, "_test.go")
 }
 
 func (b *builder) location(frame runtime.Frame) *profile.Location {

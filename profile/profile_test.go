@@ -6,12 +6,16 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
+	pprof "github.com/google/pprof/profile"
+
 	"github.com/serialgc/serialgc"
+	"github.com/serialgc/serialgc/collections"
 	"github.com/serialgc/serialgc/profile"
 )
 
@@ -83,5 +87,50 @@ func TestAHeapWithoutSamplesIsAnErrorThatNamesTheFlag(t *testing.T) {
 	err := profile.Write(io.Discard, newHeap(t, serialgc.Config{MaxHeapSize: 2 << 20}))
 	if err == nil || !strings.Contains(err.Error(), "-XX:+SampleAllocations") {
 		t.Errorf("got %v", err)
+	}
+}
+
+var (
+	lists = collections.DefineList[int64]()
+	maps  = collections.DefineMap[int64, int64]()
+)
+
+func grow(m *serialgc.Mutator) error {
+	list, other, third := serialgc.Keep(m, lists.New(m)), serialgc.Keep(m, lists.New(m)), serialgc.Keep(m, lists.New(m))
+	table := serialgc.Keep(m, maps.New(m))
+	for i := range int64(20_000) {
+		lists.AppendIn(m, list, i)
+		lists.Append(m, other.Get(m), i)
+		lists.InsertIn(m, third, int(i), i)
+		maps.PutIn(m, table, i, i)
+	}
+	return nil
+}
+
+func TestGrowthIsChargedToTheProgramsLine(t *testing.T) {
+	h := newHeap(t, serialgc.Config{MaxHeapSize: 16 << 20, SampleAllocations: true, AllocationSampleInterval: 1 << 10})
+	var data bytes.Buffer
+	if err := errors.Join(h.Do(grow), profile.Write(&data, h)); err != nil {
+		t.Fatal(err)
+	}
+	written, err := pprof.Parse(&data)
+	if err != nil || len(written.Sample) < 2 {
+		t.Fatalf("got %v and the error %v", written, err)
+	}
+	for _, sample := range written.Sample {
+		if f := sample.Location[0].Line[0].Function; path.Base(f.Filename) != "profile_test.go" || !strings.HasSuffix(f.Name, ".grow") {
+			t.Errorf("a sample is charged to %s in %s", f.Name, f.Filename)
+		}
+	}
+}
+
+func TestGrowthIsChargedAlikeUnderTrimpath(t *testing.T) {
+	if testing.Short() {
+		t.Skip("builds the tests again")
+	}
+	const name = "TestGrowthIsChargedToTheProgramsLine"
+	output, err := exec.CommandContext(t.Context(), "go", "test", "-trimpath", "-v", "-run", name, ".").CombinedOutput()
+	if err != nil || !bytes.Contains(output, []byte("--- PASS: "+name)) {
+		t.Errorf("%v\n%s", err, output)
 	}
 }
