@@ -260,7 +260,7 @@ func numberPrimitives() []primitive {
 		{"string->number", 1, 2, func(c call) value {
 			v, err := parseNumber(c.string(), c.radix())
 			if err != nil {
-				c.refuse(err.Error())
+				return falseValue // as R7RS has it for a number that cannot be represented
 			}
 			return v
 		}},

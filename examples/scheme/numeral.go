@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/serialgc/serialgc"
 )
@@ -22,10 +23,13 @@ var (
 // parseNumber returns #f if text is not a number, and an error if it is one that has
 // no representation here.
 func parseNumber(text string, radix int) (value, error) {
-	s, exactness := strings.ToLower(text), byte(0)
+	if strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return falseValue, nil // ToLower would make ASCII letters of some
+	}
+	s, exactness, hasRadix := strings.ToLower(text), byte(0), false
 	for ; len(s) > 2 && s[0] == '#'; s = s[2:] {
-		if r, ok := radixPrefixes[s[1]]; ok {
-			radix = r
+		if r, ok := radixPrefixes[s[1]]; ok && !hasRadix {
+			radix, hasRadix = r, true
 		} else if exactness == 0 && (s[1] == 'e' || s[1] == 'i') {
 			exactness = s[1]
 		} else {

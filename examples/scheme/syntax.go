@@ -42,7 +42,7 @@ func init() {
 		{"let", 2, (*analyzer).let, nil},
 		{"let*", 2, func(z *analyzer, _ value, x []value) node { return z.letStar(z.list(x[0], 0), x[1:]) }, nil},
 		{"letrec", 2, (*analyzer).letrec, nil},
-		{"letrec*", 2, (*analyzer).letrec, nil},
+		{"letrec*", 2, (*analyzer).letrecStar, nil},
 		{"let-values", 2, (*analyzer).letValues, nil},
 		{"let*-values", 2, func(z *analyzer, _ value, x []value) node { return z.letStarValues(z.list(x[0], 0), x[1:]) }, nil},
 		{"do", 2, (*analyzer).do, nil},
@@ -175,7 +175,34 @@ func (z *analyzer) letStar(bindings, body []value) node {
 	return let{variables, z.expressions(inits), z.within(variables, func() node { return z.letStar(bindings[1:], body) })}
 }
 
-func (z *analyzer) letrec(_ value, x []value) node {
+// letrec evaluates every init before it gives any variable its value.
+func (z *analyzer) letrec(form value, x []value) node {
+	names, inits := z.bindings(z.list(x[0], 0))
+	variables := z.variables(names)
+	// Making procedures runs no code, so nothing can tell their order.
+	if !slices.ContainsFunc(inits, func(init value) bool { return !z.isLambda(init, variables) }) {
+		return z.letrecStar(form, x)
+	}
+	return z.recursive(variables, func() node {
+		var steps sequence
+		results, values := make([]*variable, len(variables)), z.expressions(inits)
+		for i, v := range variables {
+			v.assigned = true // once more whenever an init's continuation is called again
+			results[i], values[i] = &variable{}, named(v.name, values[i])
+			steps = append(steps, z.define(v.name, func() node { return results[i] }))
+		}
+		return let{results, values, append(steps, z.body(x[1:]))}
+	})
+}
+
+// isLambda says whether form is a lambda expression in the scope of the variables.
+func (z *analyzer) isLambda(form value, variables []*variable) bool {
+	head, _, _ := z.uncons(form)
+	name, _ := z.identifier(head)
+	return z.isKeyword(head, "lambda") && !slices.ContainsFunc(variables, func(v *variable) bool { return v.name == name })
+}
+
+func (z *analyzer) letrecStar(_ value, x []value) node {
 	names, inits := z.bindings(z.list(x[0], 0))
 	variables := z.variables(names)
 	return z.recursive(variables, func() node {

@@ -30,7 +30,25 @@ func (c call) bytes(i int) []byte {
 	return result
 }
 
-func foldCase(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }
+// foldCase is Unicode's simple case folding.
+func foldCase(r rune) rune {
+	switch {
+	case r == 'İ' || r == 'ı': // they fold to i only in Turkic languages
+		return r
+	case unicode.Is(unicode.Cherokee, r): // its capitals were encoded first
+		return unicode.ToUpper(r)
+	}
+	return unicode.ToLower(unicode.ToUpper(r))
+}
+
+// characterProperties are Unicode's, which take in more than the general categories do.
+var characterProperties = map[string][]*unicode.RangeTable{
+	"alphabetic": {unicode.L, unicode.Nl, unicode.Other_Alphabetic, unicode.Other_Uppercase, unicode.Other_Lowercase},
+	"upper-case": {unicode.Lu, unicode.Other_Uppercase},
+	"lower-case": {unicode.Ll, unicode.Other_Lowercase},
+	"numeric":    {unicode.Nd},
+	"whitespace": {unicode.White_Space},
+}
 
 func textPrimitives() []primitive {
 	result := []primitive{
@@ -61,11 +79,8 @@ func textPrimitives() []primitive {
 			return fixnum(int(r-zero) % 10)
 		}},
 	}
-	for name, is := range map[string]func(rune) bool{
-		"alphabetic": unicode.IsLetter, "numeric": unicode.IsDigit, "whitespace": unicode.IsSpace,
-		"upper-case": unicode.IsUpper, "lower-case": unicode.IsLower,
-	} {
-		result = append(result, primitive{"char-" + name + "?", 1, 1, func(c call) value { return boolean(is(c.rune(0))) }})
+	for name, tables := range characterProperties {
+		result = append(result, primitive{"char-" + name + "?", 1, 1, func(c call) value { return boolean(unicode.In(c.rune(0), tables...)) }})
 	}
 	for name, to := range map[string]func(rune) rune{"upcase": unicode.ToUpper, "downcase": unicode.ToLower, "foldcase": foldCase} {
 		result = append(result,

@@ -42,3 +42,11 @@
 (check "((1) (1))" (written (parsed "(#1=(1) #1#)")))
 (check "(#0=(1) #0#)" (let ((p (open-output-string))) (write-shared (parsed "(#1=(1) #1#)") p) (get-output-string p)))
 (check '(#t #f #f) (list (equal? '#0=(a . #0#) '#1=(a a . #1#)) (equal? '#2=(a . #2#) '#3=(a b . #3#)) (list? '#4=(a . #4#))))
+
+;; Characters have Unicode's properties, which are wider than its categories.
+(check '(#t #t #t #t #f) (map char-alphabetic? '(#\x2160 #\x24B6 #\x93E #\x345 #\x301)))
+(check '(#t #t #f) (map char-upper-case? '(#\x2160 #\x24B6 #\x1C5)))
+(check '(#t #t #t #f) (map char-lower-case? '(#\xAA #\x2170 #\x2B0 #\x1C5)))
+(check '(#t #f #f) (map char-numeric? '(#\x664 #\xB2 #\x2160)))
+(check '(#t #t #f) (map char-whitespace? '(#\x85 #\x3000 #\x200B)))
+(check '(#\x130 #\x131 #\x13A0 #\x13A0 #\x3C3) (map char-foldcase '(#\x130 #\x131 #\x13A0 #\xAB70 #\x3C2)))

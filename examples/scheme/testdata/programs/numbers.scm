@@ -23,3 +23,8 @@
           (list (lambda () (+ largest 1)) (lambda () (- (- -1 largest))) (lambda () (* largest largest))
                 (lambda () (* 4294967296 4294967296)) (lambda () (abs (- -1 largest))) (lambda () (expt 10 400))
                 (lambda () (quotient (- -1 largest) -1)) (lambda () (exact 1e18))))
+
+;; What cannot be represented, or is no number, is #f and never an error.
+(for-each (lambda (text) (check #f (string->number text)))
+          '("1/2" "#e0.5" "1+2i" "+i" "12345678901234567890" "#e1e30" "#e+inf.0" "#e+nan.0" "1/12345678901234567890"
+            "#x#x1" "#b#d2" "+İnf.0" "#"))

@@ -49,3 +49,17 @@
 (define (cdr x) (if (number? x) (if (= x 0) 'done (second-of (- x 1))) 'mine))
 (check '(mine done) (list (second-of '(1 2)) (second-of 100)))
 (check '(2 3) (map (lambda (x) (+ x 1)) '(1 2)))
+
+;; letrec evaluates every init, and only then assigns the variables.
+(check "variable used before its definition:" (message-of (lambda () (letrec ((a 1) (b (+ a 2))) b))))
+(check 5 (letrec ((f (lambda () n)) (n 5)) (f)))
+(check 0 (let ((again #f))
+           (letrec ((x (call/cc (lambda (k) (set! again k) 0)))
+                    (y (call/cc (lambda (k) (set! again k) 0))))
+             (if again
+                 (let ((k again)) (set! again #f) (set! x 1) (set! y 1) (k 0))
+                 (+ x y)))))
+(check #t (letrec ((x (call/cc (lambda (k) (list #t k)))))
+            (if (car x)
+                ((cadr x) (list #f (lambda () x)))
+                (eq? x ((cadr x))))))
