@@ -1,7 +1,9 @@
 package main
 
 import (
+	"errors"
 	"os"
+	"syscall"
 	"unicode/utf8"
 )
 
@@ -160,20 +162,33 @@ func (c call) checkFile(err error) {
 	}
 }
 
+// openFile tries again if descriptors have run out, once the dropped ports have given theirs back.
 func openFile(mode portMode) func(call) value {
 	return func(c call) value {
-		s := &stream{}
-		c.checkFile(c.onFile(func(name string) (err error) {
-			if mode&portInput != 0 {
-				s.file, err = os.Open(name)
-				s.in = s.file
-				return err
-			}
-			file, err := os.Create(name)
-			s = outputStream(file)
-			s.file = file
+		var s *stream
+		open := func(name string) (err error) {
+			s, err = openStream(name, mode)
 			return err
-		}))
+		}
+		err := c.onFile(open)
+		if errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE) {
+			c.scrub(c.first + c.n)
+			c.m.CollectFull()
+			c.m.AwaitCleaners()
+			err = c.onFile(open)
+		}
+		c.checkFile(err)
 		return c.streamPort(mode, s)
 	}
+}
+
+func openStream(name string, mode portMode) (*stream, error) {
+	if mode&portInput != 0 {
+		file, err := os.Open(name)
+		return &stream{in: file, file: file}, err
+	}
+	file, err := os.Create(name)
+	s := outputStream(file)
+	s.file = file
+	return s, err
 }

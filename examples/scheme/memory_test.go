@@ -1,8 +1,10 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 
@@ -124,4 +126,21 @@ func BenchmarkPrograms(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestAMisuseOfTheHeapIsNeverAScriptsError(t *testing.T) {
+	i := slices.IndexFunc(primitives, func(p primitive) bool { return p.name == "eof-object" })
+	original := primitives[i]
+	primitives[i] = primitive{original.name, 0, 0, func(c call) value {
+		stale := ports.New(c.m)
+		ports.New(c.m)
+		return fixnum(ports.End.Get(c.m, stale))
+	}}
+	defer func() {
+		primitives[i] = original
+		if err, _ := recover().(error); !errors.Is(err, serialgc.ErrMisuse) {
+			t.Errorf("got the panic %v, want one that matches ErrMisuse", err)
+		}
+	}()
+	t.Errorf("the REPL went on: %+v", runCommand(`(guard (e (#t 'caught)) (eof-object))`))
 }
