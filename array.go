@@ -68,6 +68,10 @@ func (t ArrayType[E]) SetIn(m *Mutator, a Root[Array[E]], i int, e E) { t.Set(m,
 // Copy copies n elements from src[from:] to dst[to:]. The two may overlap.
 func (ArrayType[E]) Copy(m *Mutator, dst Ref[Array[E]], to int, src Ref[Array[E]], from, n int) {
 	target, source := m.elements(dst.r, to, n, storedSize[E]()), m.elements(src.r, from, n, storedSize[E]())
+	if raceDetector {
+		raceReadSlice(m, source)
+		raceWriteSlice(m, target)
+	}
 	copy(target, source)
 	if isTraced[E]() && dst.r.addr < m.core.Boundary {
 		rememberCopy[E](m, target, source)
@@ -76,6 +80,9 @@ func (ArrayType[E]) Copy(m *Mutator, dst Ref[Array[E]], to int, src Ref[Array[E]
 
 // Clear sets the n elements from a[from] on to zero or nil.
 func (ArrayType[E]) Clear(m *Mutator, a Ref[Array[E]], from, n int) {
+	if raceDetector {
+		raceWriteSlice(m, m.elements(a.r, from, n, storedSize[E]()))
+	}
 	clear(m.elements(a.r, from, n, storedSize[E]()))
 }
 
@@ -87,11 +94,17 @@ func DefineScalarArray[S Scalar]() ScalarArray[S] { return ScalarArray[S]{Define
 
 // Get returns a[i].
 func (ScalarArray[S]) Get(m *Mutator, a Ref[Array[S]], i int) (s S) {
+	if raceDetector {
+		m.core.RaceRead(element(m, a.r, i, unsafe.Sizeof(s)), unsafe.Sizeof(s))
+	}
 	return *(*S)(m.index(a.r, i, unsafe.Sizeof(s), element))
 }
 
 // Set changes a[i].
 func (ScalarArray[S]) Set(m *Mutator, a Ref[Array[S]], i int, s S) {
+	if raceDetector {
+		m.core.RaceWrite(element(m, a.r, i, unsafe.Sizeof(s)), unsafe.Sizeof(s))
+	}
 	*(*S)(m.index(a.r, i, unsafe.Sizeof(s), element)) = s
 }
 
@@ -104,16 +117,23 @@ func (t ScalarArray[S]) From(m *Mutator, values []S) Ref[Array[S]] {
 
 // Read copies len(dst) elements from a[from:] to dst.
 func (ScalarArray[S]) Read(m *Mutator, a Ref[Array[S]], from int, dst []S) {
+	if raceDetector {
+		raceReadSlice(m, scalars[S](m, a.r, from, len(dst)))
+	}
 	copy(dst, scalars[S](m, a.r, from, len(dst)))
 }
 
 // Write copies src to a[to:].
 func (ScalarArray[S]) Write(m *Mutator, a Ref[Array[S]], to int, src []S) {
+	if raceDetector {
+		raceWriteSlice(m, scalars[S](m, a.r, to, len(src)))
+	}
 	copy(scalars[S](m, a.r, to, len(src)), src)
 }
 
 // UnsafeSlice returns a's elements in place. The slice is good for as long as the
-// Ref is, and nothing checks that: using it later corrupts the heap.
+// Ref is, and nothing checks that: using it later corrupts the heap. The race
+// detector does not see accesses through it.
 func (ScalarArray[S]) UnsafeSlice(m *Mutator, a Ref[Array[S]]) (s []S) {
 	inline(func() {
 		length := m.at(a.r, object.LengthOffset)

@@ -10,23 +10,29 @@ import (
 // lock. What was stored in an object before a reference to it was given to Store
 // or CompareAndSwap is visible to whoever loads that reference.
 func (f RefField[O, T]) Load(m *Mutator, o Ref[O]) Ref[T] {
+	if raceDetector {
+		return Ref[T]{r: ref{heap.Addr(m.core.RaceLoad((*uint32)(m.at(o.r, f.offset)))), m.core.Stamp}}
+	}
 	a := atomic.LoadUint32((*uint32)(m.at(o.r, f.offset)))
-	m.showSynchronisation()
 	return Ref[T]{r: ref{heap.Addr(a), m.core.Stamp}}
 }
 
 // Store is Set as an atomic operation.
 func (f RefField[O, T]) Store(m *Mutator, o Ref[O], v Ref[T]) {
+	if raceDetector {
+		m.core.RaceStore(m.beforeAtomicStore(o.r, f.offset, v.r), uint32(v.r.addr))
+		return
+	}
 	atomic.StoreUint32(m.beforeAtomicStore(o.r, f.offset, v.r), uint32(v.r.addr))
-	m.showSynchronisation()
 }
 
 // CompareAndSwap atomically changes the field to v if it holds old, and says
 // whether it did.
 func (f RefField[O, T]) CompareAndSwap(m *Mutator, o Ref[O], old, v Ref[T]) bool {
-	swapped := atomic.CompareAndSwapUint32(m.beforeAtomicStore(o.r, f.offset, v.r), uint32(m.addrOrNil(old.r)), uint32(v.r.addr))
-	m.showSynchronisation()
-	return swapped
+	if raceDetector {
+		return m.core.RaceCompareAndSwap(m.beforeAtomicStore(o.r, f.offset, v.r), uint32(m.addrOrNil(old.r)), uint32(v.r.addr))
+	}
+	return atomic.CompareAndSwapUint32(m.beforeAtomicStore(o.r, f.offset, v.r), uint32(m.addrOrNil(old.r)), uint32(v.r.addr))
 }
 
 // beforeAtomicStore checks both references and runs the write barrier. No
@@ -36,14 +42,5 @@ func (m *Mutator) beforeAtomicStore(o ref, offset uint64, v ref) *uint32 {
 	if target := m.addrOrNil(v); o.addr < m.core.Boundary {
 		remember(m, slot, target)
 	}
-	m.showSynchronisation()
 	return (*uint32)(slot)
-}
-
-// showSynchronisation stands in for an atomic operation on the heap, which the
-// race detector cannot see, so that it reports no race that the operation prevents.
-func (m *Mutator) showSynchronisation() {
-	if raceDetector {
-		m.core.Heap.RaceClock.Add(1)
-	}
 }

@@ -11,6 +11,9 @@ import (
 // store puts a reference in a slot of the object at holder. It is the write
 // barrier: only a store from old to young dirties a card.
 func store(m *Mutator, holder heap.Addr, slot unsafe.Pointer, r ref, remember func(*Mutator, unsafe.Pointer, heap.Addr)) {
+	if raceDetector {
+		m.core.RaceWrite(slot, object.SlotSize)
+	}
 	*(*uint32)(slot) = uint32(m.addrOrNil(r))
 	if holder < m.core.Boundary {
 		remember(m, slot, r.addr)

@@ -70,6 +70,9 @@ func loadElement[E any](m *Mutator, p unsafe.Pointer) (e E) {
 	case unsafe.Sizeof(ref{}):
 		*(*ref)(unsafe.Pointer(&e)) = m.load(p)
 	default:
+		if raceDetector {
+			m.core.RaceRead(p, unsafe.Sizeof(e))
+		}
 		return *(*E)(p)
 	}
 	return e
@@ -78,6 +81,9 @@ func loadElement[E any](m *Mutator, p unsafe.Pointer) (e E) {
 // storeElement stores e at p, which is in the object at holder.
 func storeElement[E any](m *Mutator, holder heap.Addr, p unsafe.Pointer, e E) {
 	if unsafe.Sizeof(e) <= object.WordSize {
+		if raceDetector {
+			m.core.RaceWrite(p, unsafe.Sizeof(e))
+		}
 		*(*E)(p) = e
 		return
 	}

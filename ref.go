@@ -96,5 +96,8 @@ func (m *Mutator) at(r ref, offset uint64) unsafe.Pointer {
 
 // load returns the reference in a slot.
 func (m *Mutator) load(slot unsafe.Pointer) ref {
+	if raceDetector {
+		m.core.RaceRead(slot, object.SlotSize)
+	}
 	return ref{heap.Addr(*(*uint32)(slot)), m.core.Stamp}
 }

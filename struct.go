@@ -42,13 +42,26 @@ type Field[O any, S Scalar] struct {
 }
 
 // Get returns the field of o.
-func (f Field[O, S]) Get(m *Mutator, o Ref[O]) S { return *(*S)(m.at(o.r, f.offset)) }
+func (f Field[O, S]) Get(m *Mutator, o Ref[O]) S {
+	if raceDetector {
+		m.core.RaceRead(m.at(o.r, f.offset), unsafe.Sizeof(*new(S)))
+	}
+	return *(*S)(m.at(o.r, f.offset))
+}
 
 // Set changes the field of o.
-func (f Field[O, S]) Set(m *Mutator, o Ref[O], v S) { *(*S)(m.at(o.r, f.offset)) = v }
+func (f Field[O, S]) Set(m *Mutator, o Ref[O], v S) {
+	if raceDetector {
+		m.core.RaceWrite(m.at(o.r, f.offset), unsafe.Sizeof(v))
+	}
+	*(*S)(m.at(o.r, f.offset)) = v
+}
 
 // SetIn is Set for the object in a root. See [RefField.SetIn].
 func (f Field[O, S]) SetIn(m *Mutator, o Root[O], v S) {
+	if raceDetector {
+		m.core.RaceWrite(m.at(m.rooted(o.h), f.offset), unsafe.Sizeof(v))
+	}
 	*(*S)(m.atRoot(o.h, f.offset, (*Mutator).rooted, (*Mutator).at)) = v
 }
 

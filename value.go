@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/serialgc/serialgc/internal/heap"
+	"github.com/serialgc/serialgc/internal/object"
 )
 
 // A Value is what a variable of a dynamic language holds: nil, a reference, an
@@ -112,11 +113,17 @@ func (m *Mutator) bitsOf(r ref) heap.Addr {
 }
 
 func (m *Mutator) loadValue(slot unsafe.Pointer) Value {
+	if raceDetector {
+		m.core.RaceRead(slot, object.WordSize)
+	}
 	return Value{r: ref{*(*heap.Addr)(slot), m.core.Stamp}}
 }
 
 // storeValue is store for a wide slot.
 func storeValue(m *Mutator, holder heap.Addr, slot unsafe.Pointer, r ref, remember func(*Mutator, unsafe.Pointer, heap.Addr)) {
+	if raceDetector {
+		m.core.RaceWrite(slot, object.WordSize)
+	}
 	*(*heap.Addr)(slot) = m.bitsOf(r)
 	if holder < m.core.Boundary {
 		remember(m, slot, r.addr)

@@ -2,6 +2,7 @@ package serialgc
 
 import (
 	"reflect"
+	"unsafe"
 
 	"github.com/serialgc/serialgc/internal/object"
 )
@@ -55,6 +56,9 @@ func (t weakType[W, K]) IsCleared(m *Mutator, w Ref[W]) bool { return t.key(m, w
 
 // Clear makes w refer to nothing, as the collector would.
 func (weakType[W, K]) Clear(m *Mutator, w Ref[W]) {
+	if raceDetector {
+		m.core.RaceWrite(m.at(w.r, object.KeyOffset), unsafe.Sizeof(object.Weak{}))
+	}
 	*(*object.Weak)(m.at(w.r, object.KeyOffset)) = object.Weak{}
 }
 

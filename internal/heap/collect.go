@@ -85,6 +85,7 @@ func (h *Heap) collectYoung(cause string) {
 	}
 	e := h.beginPause(gclog.Young, cause)
 	handles := h.attached.handles.count()
+	h.shadow.forgetYoung()
 	h.sizing.beforeYoung()
 	e.PromotionFailed = !h.emptyEden()
 	h.sizing.afterYoung(e)
@@ -111,6 +112,7 @@ func (h *Heap) emptyEden() bool {
 // collectFull marks and compacts the whole heap, then resizes it.
 func (h *Heap) collectFull(cause string, lastResort bool) {
 	e := h.beginPause(gclog.Full, cause)
+	h.shadow.forgetAll()
 	h.clearAllSoft = lastResort || h.policy.NearOverheadLimit()
 	h.sizing.compact(e, lastResort)
 	h.shrinkHandles(0)

@@ -61,8 +61,8 @@ type Heap struct {
 	// gate is read by every mutator at its safepoints, without the mutex.
 	gate  atomic.Uint32
 	first *Mutator
-	// RaceClock is only for the race detector to see.
-	RaceClock atomic.Uint32
+	// shadow is what the race detector sees of the objects.
+	shadow shadow
 
 	mu sync.Mutex
 	// changed is broadcast when a mutator stops while the gate is set, and resumed
