@@ -45,9 +45,11 @@ type hiddenMutex struct{ mu sync.Mutex }
 func (x *hiddenMutex) lock()   { runtime.RaceDisable(); x.mu.Lock(); runtime.RaceEnable() }
 func (x *hiddenMutex) unlock() { runtime.RaceDisable(); x.mu.Unlock(); runtime.RaceEnable() }
 
-// standIn returns the stand-ins of the bytes from p to the end of its page.
+// standIn returns the stand-ins of the bytes from p to the end of its page. Every access
+// comes here, and checkptr would look up each link in Go's heap.
 //
 //go:norace
+//go:nocheckptr
 func (m *Mutator) standIn(p unsafe.Pointer) []byte {
 	s, offset := &m.Heap.shadow, uint64(uintptr(p)-uintptr(m.Base))
 	link := &s.tenured
