@@ -97,6 +97,9 @@ func TestALongSessionKeepsNoDeadCodeOrSymbols(t *testing.T) {
 }
 
 func TestEvaluationAllocatesNothingInGo(t *testing.T) {
+	if build, _ := debug.ReadBuildInfo(); slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("a race build allocates the heap's shadow")
+	}
 	_, err := inMachine(t, func(vm *machine) error {
 		err := vm.loadText(`(define (work) (do ((i 0 (+ i 1))) ((= i 20))
 			(call/cc (lambda (k) (k (apply max (map (lambda (x) (* x i 1.5)) (list 1 2 3))))))))`)
