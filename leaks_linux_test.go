@@ -36,14 +36,15 @@ func currentHoldings(t *testing.T) holdings {
 }
 
 // wantNoMoreThan waits for what is let go in the background. The margins are for
-// Go's runtime, which maps memory for new threads and for its own heap.
+// Go's runtime, which maps memory for new threads and for its own heap. The race
+// detector keeps its record of Go's memory resident after that memory is freed.
 func wantNoMoreThan(t *testing.T, before holdings) {
 	t.Helper()
 	var now holdings
 	for range 200 {
 		now = currentHoldings(t)
 		if now.goroutines <= before.goroutines && now.descriptors <= before.descriptors && now.mappings <= before.mappings+40 &&
-			now.mappedMB <= before.mappedMB+1024 && now.residentMB <= before.residentMB+16 {
+			now.mappedMB <= before.mappedMB+1024 && (underRaceDetector || now.residentMB <= before.residentMB+16) {
 			t.Logf("from %+v to %+v", before, now)
 			return
 		}

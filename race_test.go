@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/serialgc/serialgc"
+	"github.com/serialgc/serialgc/collections"
 )
 
 type Contended struct {
@@ -79,6 +80,8 @@ func accessPairs(t *testing.T, m *mutator) (racing, sound map[string][2]access) 
 		values, text          = share(m, valueArray.New(m, 4)), share(m, serialgc.Strings.New(m, "text"))
 		weak, soft            = share(m, weakNode.New(m, n(m))), share(m, softNode.New(m, n(m)))
 		ephemeron             = share(m, nodeEphemeron.New(m, n(m), null))
+		stack, lists          = serialgc.NewStack(m, 4), collections.DefineList[int64]()
+		list                  = share(m, lists.New(m))
 		root                  = serialgc.Persist(m, null)
 		setLow         access = func(m *mutator) { c.Low.Set(m, o(m), 1) }
 		getLow         access = func(m *mutator) { c.Low.Get(m, o(m)) }
@@ -94,6 +97,7 @@ func accessPairs(t *testing.T, m *mutator) (racing, sound map[string][2]access) 
 		hash           access = func(m *mutator) { o(m).Hash(m) }
 		readText       access = func(m *mutator) { serialgc.Strings.Get(m, text(m)) }
 	)
+	lists.Append(m, list(m), 0) // leaves room for another
 	racing = map[string][2]access{
 		"two writes":       {setLow, setLow},
 		"write and read":   {setLow, getLow},
@@ -116,6 +120,10 @@ func accessPairs(t *testing.T, m *mutator) (racing, sound map[string][2]access) 
 		"Weak":             {func(m *mutator) { weakNode.Clear(m, weak(m)) }, func(m *mutator) { weakNode.Get(m, weak(m)) }},
 		"Soft":             {getSoft, func(m *mutator) { softNode.Clear(m, soft(m)) }},
 		"Ephemeron":        {func(m *mutator) { nodeEphemeron.SetValue(m, ephemeron(m), null) }, func(m *mutator) { nodeEphemeron.Value(m, ephemeron(m)) }},
+		"Stack.Save":       {func(m *mutator) { stack.Use(m); stack.Save(values(m), 0, 0, 4) }, func(m *mutator) { valueArray.Get(m, values(m), 3) }},
+		"Stack.Restore":    {func(m *mutator) { valueArray.Clear(m, values(m), 3, 1) }, func(m *mutator) { stack.Use(m); stack.Restore(0, values(m), 0, 4) }},
+		"List.Append":      {func(m *mutator) { lists.Append(m, list(m), 1) }, func(m *mutator) { lists.Len(m, list(m)) }},
+		"List.Pop":         {func(m *mutator) { lists.Len(m, list(m)) }, func(m *mutator) { lists.Pop(m, list(m)) }},
 		"Set and Load":     {setLeft, load},
 		"Store and Get":    {store, getLeft},
 		"Get and swap":     {getLeft, swap},
@@ -171,6 +179,26 @@ func TestRacesOnObjectsAreReportedAtTheProgramsLines(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestRaceBetweenCallsOfDoThatHappenNotToOverlapIsReported(t *testing.T) {
+	const inChild = "SERIALGC_TEST_RACE"
+	if os.Getenv(inChild) == "" {
+		child := exec.CommandContext(t.Context(), os.Args[0], "-test.timeout=60s", "-test.run=^"+t.Name()+"$")
+		child.Env = append(os.Environ(), inChild+"=true", "GORACE=atexit_sleep_ms=0")
+		output, _ := child.CombinedOutput()
+		equal(t, "reports in "+string(output), strings.Count(string(output), "WARNING: DATA RACE"), 1)
+		return
+	}
+	h := newHeap(t, smallest)
+	var n func(*mutator) nodeRef
+	do(t, h, func(m *mutator) { n = share(m, node.New(m)) })
+	var both sync.WaitGroup
+	turn := make(chan struct{})
+	write := func(m *mutator) error { node.Value.Set(m, n(m), 1); return nil }
+	both.Go(func() { _ = h.Do(write); unseen(func() { close(turn) }) })
+	both.Go(func() { unseen(func() { <-turn }); _ = h.Do(write) })
+	both.Wait()
 }
 
 func lineOf(f access) string {

@@ -115,6 +115,9 @@ func stackIndexError(recovered any) error {
 func (s *Stack) Save(a Ref[Array[Value]], to, from, n int) {
 	m := s.user()
 	elements := m.values(a.r, to, n)
+	if raceDetector {
+		raceWriteSlice(m, elements)
+	}
 	copy(elements, s.slots(from, n))
 	for i := 0; a.r.addr < m.core.Boundary && i < n; i++ {
 		remember(m, unsafe.Pointer(&elements[i]), elements[i])
@@ -124,6 +127,9 @@ func (s *Stack) Save(a Ref[Array[Value]], to, from, n int) {
 // Restore copies n elements from a[from:] to the slots starting at to.
 func (s *Stack) Restore(to int, a Ref[Array[Value]], from, n int) {
 	elements := s.user().values(a.r, from, n)
+	if raceDetector {
+		raceReadSlice(s.user(), elements)
+	}
 	copy(s.slots(to, n), elements)
 }
 
