@@ -119,6 +119,7 @@ func TestOnlyUnsafeNamesReturnViewsOfTheHeap(t *testing.T) {
 }
 
 func TestFastPathsAreInlined(t *testing.T) {
+	skipUnderRaceDetector(t)
 	var (
 		function = regexp.MustCompile(`^\S+/fastpaths\.([A-Z]\w*) STEXT`)
 		// A function that is passed as an argument is loaded into a register and called.

@@ -234,3 +234,10 @@ func goTool(t *testing.T, args ...string) string {
 	}
 	return string(output)
 }
+
+// skipUnderRaceDetector is for long tests on one goroutine, in which it could find nothing.
+func skipUnderRaceDetector(t *testing.T) {
+	if underRaceDetector {
+		t.Skip("slow under the race detector, and has only one goroutine")
+	}
+}

@@ -94,7 +94,7 @@ func TestWhatIsStoppedReleasedOrIdleGivesItsMemoryBack(t *testing.T) {
 			return func() { c.Stop() }
 		}),
 		"a stack that shrinks": func(h *serialgc.Heap) { do(t, h, func(m *mutator) { serialgc.NewStack(m, 10*n).Resize(1) }) },
-		"mutators":             func(h *serialgc.Heap) { crowd(t, h, 5000) },
+		"mutators":             func(h *serialgc.Heap) { crowd(t, h, 5000); do(t, h, (*mutator).CollectYoung) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			use(newHeap(t, "-Xmx64m")) // Go keeps a record of each goroutine that it has had

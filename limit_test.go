@@ -9,6 +9,7 @@ import (
 var initialSizes = []string{"", "-Xms2m", "-Xms10m", "-Xms32m"}
 
 func TestNearlyAllOfTheLimitCanBeLiveWhateverTheInitialSize(t *testing.T) {
+	skipUnderRaceDetector(t)
 	for policy, percent := range map[string]int64{selfTuning: 99, classic: 93} {
 		for _, initial := range initialSizes {
 			t.Run(policy+initial, func(t *testing.T) {
@@ -25,6 +26,7 @@ func TestNearlyAllOfTheLimitCanBeLiveWhateverTheInitialSize(t *testing.T) {
 }
 
 func TestProgramGoesOnWorkingWith97PercentLive(t *testing.T) {
+	skipUnderRaceDetector(t)
 	inHeap(t, "-Xmx16m", func(_ *serialgc.Heap, m *mutator) {
 		l := newList(m, 16*mb*96/100)
 		r := newRing(m, 16*mb/100)
@@ -58,6 +60,7 @@ func TestClassicEdenGrowsForAnObjectThatTenuredCannotTake(t *testing.T) {
 
 // With 1 % of the heap free, eden alone is well over 2 % free.
 func TestThrashingEndsWhenLittleOfTheWholeHeapIsFree(t *testing.T) {
+	skipUnderRaceDetector(t)
 	underBothPolicies(t, "-Xms2m -Xmx8m -XX:GCTimeLimit=30", func(t *testing.T, _ *serialgc.Heap, m *mutator) {
 		r := newRing(m, 64*kb)
 		r.turn(m, 64*kb, 1)

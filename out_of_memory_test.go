@@ -9,6 +9,7 @@ import (
 )
 
 func TestHeapWorksAfterRunningOut(t *testing.T) {
+	skipUnderRaceDetector(t)
 	for _, flags := range []string{smallest, "-Xms2m -Xmx8m", "-Xmx4m -Xmn3m", "-Xmx4m -XX:+NeverTenure", "-Xmx4m -XX:PretenureSizeThreshold=8"} {
 		t.Run(flags, func(t *testing.T) {
 			inHeap(t, flags, func(h *serialgc.Heap, m *mutator) {

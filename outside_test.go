@@ -92,7 +92,7 @@ func TestCleanersDoNotPileUpInEitherGeneration(t *testing.T) {
 func TestSlowCleanersSlowThoseWhoAddThem(t *testing.T) {
 	inHeap(t, smallest, func(h *serialgc.Heap, m *mutator) {
 		slow := func(m *mutator) error {
-			makeGarbage(m, 8*kb)
+			byteArray.New(m, 8*kb)
 			return nil
 		}
 		for i := range 150_000 {

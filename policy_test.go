@@ -32,6 +32,7 @@ func TestThrashingEndsAtTheOverheadLimit(t *testing.T) {
 }
 
 func TestOverheadLimitSparesOtherPrograms(t *testing.T) {
+	skipUnderRaceDetector(t)
 	for name, tc := range map[string]struct {
 		flags string
 		room  int
@@ -69,6 +70,7 @@ func TestKeepYoungOnFullGCKeepsAges(t *testing.T) {
 }
 
 func TestKeepYoungOnFullGCStillUsesTheWholeHeap(t *testing.T) {
+	skipUnderRaceDetector(t)
 	var held [2]int64
 	for i, flag := range []string{"-XX:-KeepYoungOnFullGC", "-XX:+KeepYoungOnFullGC"} {
 		inHeap(t, roomy+" "+flag, func(_ *serialgc.Heap, m *mutator) {

@@ -39,6 +39,7 @@ func (r *ring) check(t *testing.T, m *mutator) {
 }
 
 func TestSelfTuningHeapKeepsItsDataThroughEveryKindOfPlan(t *testing.T) {
+	skipUnderRaceDetector(t)
 	h := newHeap(t, "-Xmx32m -XX:+PromotionFailureALot -XX:PromotionFailureALotInterval=17 -XX:+VerifyAfterGC -XX:+ZapUnusedHeapArea")
 	seen := map[string]bool{}
 	h.Subscribe(func(e gclog.Event) {
@@ -81,6 +82,7 @@ func TestSelfTuningHeapKeepsItsDataThroughEveryKindOfPlan(t *testing.T) {
 }
 
 func TestLoadingDataCopiesNextToNothing(t *testing.T) {
+	skipUnderRaceDetector(t)
 	inHeap(t, "-Xms96m -Xmx96m", func(h *serialgc.Heap, m *mutator) {
 		l := newList(m, 48*mb)
 		if s := h.Stats(); s.Promoted > l.bytes()/8 || s.FullCollections > 0 {
@@ -91,6 +93,7 @@ func TestLoadingDataCopiesNextToNothing(t *testing.T) {
 }
 
 func TestSameProgramCollectsAtTheSamePoints(t *testing.T) {
+	skipUnderRaceDetector(t)
 	var logs [2]strings.Builder
 	for i := range logs {
 		h := newHeap(t, "-Xmx32m")
@@ -101,6 +104,7 @@ func TestSameProgramCollectsAtTheSamePoints(t *testing.T) {
 }
 
 func TestHeapSizeFollowsTheLiveData(t *testing.T) {
+	skipUnderRaceDetector(t)
 	inHeap(t, "", func(h *serialgc.Heap, m *mutator) {
 		r, largest := newRing(m, 12*mb), int64(0)
 		for range 100 {
