@@ -1,7 +1,7 @@
 package collections
 
 import (
-	"fmt"
+	"errors"
 	"strconv"
 	"strings"
 	"testing"
@@ -102,12 +102,14 @@ func numberCodec[N int16 | int64 | float64]() codec[N] {
 // litter makes garbage, and so collections.
 func litter(m *serialgc.Mutator) { serialgc.DefineScalarArray[byte]().New(m, 500) }
 
+// requirePanic requires a panic with an error that matches ErrMisuse and says want.
 func requirePanic(t *testing.T, want string, f func()) {
 	t.Helper()
 	defer func() {
 		t.Helper()
-		if got := fmt.Sprint(recover()); !strings.Contains(got, want) {
-			t.Errorf("got the panic %q, want one with %q", got, want)
+		got := recover()
+		if err, _ := got.(error); !errors.Is(err, serialgc.ErrMisuse) || !strings.Contains(err.Error(), want) {
+			t.Errorf("got the panic %v, want an ErrMisuse with %q", got, want)
 		}
 	}()
 	f()

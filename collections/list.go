@@ -158,7 +158,7 @@ func (t ListType[E]) Clear(m *serialgc.Mutator, l serialgc.Ref[List[E]]) { t.Tru
 // memory. It may collect.
 func (t ListType[E]) Grow(m *serialgc.Mutator, l serialgc.Ref[List[E]], n int) {
 	if n < 0 {
-		panic(fmt.Errorf("collections: cannot grow a list by %d elements: the number is negative", n))
+		panic(misuse(fmt.Sprintf("cannot grow a list by %d elements: the number is negative", n)))
 	}
 	if length := t.Len(m, l); n > t.Cap(m, l)-length {
 		t.grow(m, l, length+min(n, math.MaxInt-length))
