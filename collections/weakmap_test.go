@@ -168,14 +168,41 @@ func TestWeakMapCastsCheckBothTypes(t *testing.T) {
 }
 
 func TestPutIntoAFullHeapTakesBackEveryDeadEntry(t *testing.T) {
+	const dead = 5
+	if got := deadEntriesTakenBack(t, dead, false); got != dead {
+		t.Errorf("Put took back %d entries, want %d", got, dead)
+	}
+}
+
+func TestPutIntoAFullHeapUsesTheRoomThatItsOwnSweepFrees(t *testing.T) {
+	if got := deadEntriesTakenBack(t, 1, true); got != 1 {
+		t.Errorf("Put took back %d entries, want 1", got)
+	}
+}
+
+// deadEntriesTakenBack lets some keys die, fills the heap, and puts one more key.
+// The dead lie all within or all beyond the few chains that any Put sweeps: one that
+// is swept makes room for the new entry, and then the rest need not be looked for.
+func deadEntriesTakenBack(t *testing.T, dead int, withinSweep bool) (taken int) {
 	inHeapOf(t, serialgc.Config{MaxHeapSize: 2 << 20, UseGCOverheadLimit: new(false)}, func(m *serialgc.Mutator, _ *serialgc.Heap) {
-		const n, dead = 3000, 5
-		r, keys := serialgc.Keep(m, weakValues.New(m)), serialgc.Keep(m, textArray.New(m, n))
+		const n = 3000
+		r, keys, d := serialgc.Keep(m, weakValues.New(m)), serialgc.Keep(m, textArray.New(m, n)), weakValues.layout
 		for i := range n {
 			textArray.SetIn(m, keys, i, textCodec.encode(m, i))
 			weakValues.PutIn(m, r, textArray.Get(m, keys.Get(m), i), serialgc.Value{})
 		}
-		textArray.Clear(m, keys.Get(m), 0, dead)
+		chainOf := func(i int) int {
+			p, _ := d.find(m, r.Get(m), textArray.Get(m, keys.Get(m), i))
+			return p.chain
+		}
+		first, mask := chainOf(0), d.capacity(m, r.Get(m))-1
+		d.swept.SetIn(m, r, int32((first-1)&mask))
+		for i, left := 0, dead; left > 0; i++ {
+			if (chainOf(i)-first)&mask < sweepStep == withinSweep {
+				textArray.SetIn(m, keys, i, text{})
+				left--
+			}
+		}
 		last, ballast, cells := serialgc.Keep(m, textCodec.encode(m, n)), serialgc.KeepValue(m, serialgc.Value{}), serialgc.DefineValueArray()
 		for _, length := range []int{100, 1} {
 			_ = m.Try(func() error { // ends only by running out
@@ -187,10 +214,9 @@ func TestPutIntoAFullHeapTakesBackEveryDeadEntry(t *testing.T) {
 			})
 		}
 		weakValues.PutIn(m, r, last.Get(m), serialgc.Value{})
-		if got := weakValues.layout.links.Get(m, r.Get(m)); got != n-dead+1 {
-			t.Errorf("%d entries take room, want %d", got, n-dead+1)
-		}
+		taken = n + 1 - int(d.links.Get(m, r.Get(m)))
 	})
+	return taken
 }
 
 func TestChainsStayShortWhenEntriesArePromoted(t *testing.T) {
