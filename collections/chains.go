@@ -2,13 +2,12 @@ package collections
 
 import "github.com/serialgc/serialgc"
 
-// A weak map is an array of chains, as many as a power of two. It cannot probe as
-// Map does: a young collection meets the entries in the table's order and promotes
-// those that overflow, keys and all, so some ranges of hashes stay several times as
-// crowded as others. That lengthens a chain a little, but a run of slots without end.
+// A weak map is an array of chains, as many as a power of two. Its entries have no
+// fixed positions as a Map's do, because it must shrink once its keys have died.
 //
 // Invariant: the entries are in the order of their ranks, along each chain and from
-// one chain to the next. So a rank can serve as a loop's position.
+// one chain to the next. So a rank can serve as a loop's position. A data race may
+// break the order, but no walk goes on to a lesser rank, so none can go round in a circle.
 
 // sweepStep is how many chains each new entry sweeps. A round of the table then
 // takes fewer entries than lie between two doublings.
@@ -39,8 +38,18 @@ func (d *weakMapLayout[K, V]) start(m *serialgc.Mutator, r serialgc.Ref[WeakMap[
 	return place[K, V]{layout: d, owner: r, chain: chain, at: d.chainArray.Get(m, d.chains.Get(m, r), chain)}
 }
 
+// after returns the link that follows l, or nil.
+func (d *weakMapLayout[K, V]) after(m *serialgc.Mutator, l serialgc.Ref[link[K, V]]) (next serialgc.Ref[link[K, V]]) {
+	inlineStep(func() {
+		if next = d.link.next.Get(m, l); !next.IsNil() && d.link.rank.Get(m, next) <= d.link.rank.Get(m, l) {
+			panic(errRaced)
+		}
+	})
+	return next
+}
+
 func (p *place[K, V]) advance(m *serialgc.Mutator) {
-	p.before, p.at = p.at, p.layout.link.next.Get(m, p.at)
+	p.before, p.at = p.at, p.layout.after(m, p.at)
 }
 
 func (p *place[K, V]) entry(m *serialgc.Mutator) serialgc.Ref[serialgc.Ephemeron[K, V]] {
@@ -59,7 +68,7 @@ func (p *place[K, V]) set(m *serialgc.Mutator, l serialgc.Ref[link[K, V]]) {
 
 func (p *place[K, V]) remove(m *serialgc.Mutator) {
 	d := p.layout
-	p.set(m, d.link.next.Get(m, p.at))
+	p.set(m, d.after(m, p.at))
 	d.links.Set(m, p.owner, d.links.Get(m, p.owner)-1)
 }
 
@@ -87,17 +96,21 @@ func (d *weakMapLayout[K, V]) find(m *serialgc.Mutator, r serialgc.Ref[WeakMap[K
 	return p, false
 }
 
-// firstLive returns the link of least rank, from the given one on, whose entry has
-// not been cleared, or nil.
-func (d *weakMapLayout[K, V]) firstLive(m *serialgc.Mutator, r serialgc.Ref[WeakMap[K, V]], rank uint64) serialgc.Ref[link[K, V]] {
-	for p := d.seek(m, r, rank); ; p = d.start(m, r, p.chain+1) {
-		for !p.at.IsNil() && d.ephemeron.IsCleared(m, p.entry(m)) {
-			p.advance(m)
-		}
-		if !p.at.IsNil() || p.chain+1 == d.capacity(m, r) {
-			return p.at
+// firstLive returns the first link with a rank from least to last whose entry has not
+// been cleared, or nil.
+func (d *weakMapLayout[K, V]) firstLive(m *serialgc.Mutator, r serialgc.Ref[WeakMap[K, V]], least, last uint64) (none serialgc.Ref[link[K, V]]) {
+	chains := d.chains.Get(m, r)
+	capacity := d.chainArray.Len(m, chains)
+	for chain := home(uint32(least>>32), capacity); chain <= home(uint32(last>>32), capacity); chain++ {
+		for l := d.chainArray.Get(m, chains, chain); !l.IsNil(); l = d.after(m, l) {
+			if rank := d.link.rank.Get(m, l); rank > last {
+				return none
+			} else if rank >= least && !d.ephemeron.IsCleared(m, d.link.entry.Get(m, l)) {
+				return l
+			}
 		}
 	}
+	return none
 }
 
 func (d *weakMapLayout[K, V]) insert(m *serialgc.Mutator, r serialgc.Ref[WeakMap[K, V]], l serialgc.Ref[link[K, V]]) {
@@ -148,7 +161,7 @@ func (d *weakMapLayout[K, V]) fit(m *serialgc.Mutator, root serialgc.Root[WeakMa
 	d.chains.Set(m, r, chains)
 	for chain := range d.chainArray.Len(m, old) {
 		for l := d.chainArray.Get(m, old, chain); !l.IsNil(); {
-			next := d.link.next.Get(m, l)
+			next := d.after(m, l)
 			d.insert(m, r, l)
 			l = next
 		}

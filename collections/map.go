@@ -14,13 +14,15 @@ import (
 // their contents and other objects by identity. A nil Ref can be a key.
 type Map[K, V any] struct {
 	serialgc.Type[Map[K, V]]
-	hashes serialgc.RefField[Map[K, V], serialgc.Array[uint32]]
+	index  serialgc.RefField[Map[K, V], serialgc.Array[uint64]]
+	stamps serialgc.RefField[Map[K, V], serialgc.Array[uint32]]
 	keys   serialgc.RefField[Map[K, V], serialgc.Array[K]]
 	values serialgc.RefField[Map[K, V], serialgc.Array[V]]
+	clock  serialgc.Field[Map[K, V], uint64] // ticks for each new entry
 	length serialgc.Field[Map[K, V], int32]
-	// salt gives each map an order of its own. If two shared one, copying the
-	// first into the second would crowd a few slots and take quadratic time.
-	salt serialgc.Field[Map[K, V], uint32]
+	used   serialgc.Field[Map[K, V], uint32] // no position from this one on has an entry
+	free   serialgc.Field[Map[K, V], uint32] // the first position on the free list plus one, or zero
+	salt   serialgc.Field[Map[K, V], uint32] // odd; gives each map hashes and an order of its own
 }
 
 // A MapType describes the maps from K to V.
@@ -30,7 +32,8 @@ type MapType[K, V any] struct {
 
 type mapLayout[K, V any] struct {
 	Map[K, V]
-	hashArray  serialgc.ScalarArray[uint32]
+	indexArray serialgc.ScalarArray[uint64]
+	stampArray serialgc.ScalarArray[uint32]
 	keyArray   serialgc.ArrayType[K]
 	valueArray serialgc.ArrayType[V]
 	key        serialgc.Element[K]
@@ -41,8 +44,8 @@ type mapLayout[K, V any] struct {
 // error matching [serialgc.ErrLayout] if either cannot be stored in a heap.
 func DefineMap[K, V any]() MapType[K, V] {
 	return MapType[K, V]{&mapLayout[K, V]{
-		hashArray: serialgc.DefineScalarArray[uint32](),
-		keyArray:  serialgc.DefineArray[K](), key: serialgc.DefineElement[K](),
+		indexArray: serialgc.DefineScalarArray[uint64](), stampArray: serialgc.DefineScalarArray[uint32](),
+		keyArray: serialgc.DefineArray[K](), key: serialgc.DefineElement[K](),
 		valueArray: serialgc.DefineArray[V](), value: serialgc.DefineElement[V](),
 		Map: serialgc.Define[Map[K, V]](),
 	}}
@@ -53,8 +56,7 @@ func (t MapType[K, V]) New(m *serialgc.Mutator) serialgc.Ref[Map[K, V]] {
 	d := defined(t.layout)
 	r := d.New(m)
 	d.salt.Set(m, r, rand.Uint32()|1)
-	r, _ = d.replaceTable(m, r, firstMapCapacity)
-	return r
+	return d.resize(m, r, firstMapCapacity)
 }
 
 // Len returns the number of entries in r.
@@ -65,8 +67,8 @@ func (t MapType[K, V]) Len(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]]) int {
 // Get returns the value of key and true, or zero and false if r lacks the key.
 func (t MapType[K, V]) Get(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]], key K) (value V, ok bool) {
 	d := defined(t.layout)
-	if slot, _, found := d.find(m, r, key); found {
-		return d.valueArray.Get(m, d.values.Get(m, r), slot), true
+	if _, _, position := d.find(m, r, key); position >= 0 {
+		return d.valueArray.Get(m, d.values.Get(m, r), position), true
 	}
 	return value, false
 }
@@ -81,10 +83,10 @@ func (t MapType[K, V]) GetIn(m *serialgc.Mutator, r serialgc.Root[Map[K, V]], ke
 // panics if key is a NaN. It may collect.
 func (t MapType[K, V]) Put(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]], key K, value V) {
 	d := defined(t.layout)
-	if slot, hash, found := d.find(m, r, key); found {
-		d.valueArray.Set(m, d.values.Get(m, r), slot, value)
+	if hash, i, position := d.find(m, r, key); position >= 0 {
+		d.valueArray.Set(m, d.values.Get(m, r), position, value)
 	} else {
-		d.add(m, r, hash, key, value)
+		d.add(m, r, hash, i, key, value)
 	}
 	m.Safepoint()
 }
@@ -98,14 +100,11 @@ func (t MapType[K, V]) PutIn(m *serialgc.Mutator, r serialgc.Root[Map[K, V]], ke
 // Delete drops the entry of key, and says whether there was one.
 func (t MapType[K, V]) Delete(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]], key K) bool {
 	d := defined(t.layout)
-	slot, _, found := d.find(m, r, key)
-	if found {
-		var table table[K, V]
-		table.open(m, d, r)
-		table.remove(m, slot)
-		d.length.Set(m, r, d.length.Get(m, r)-1)
+	_, i, position := d.find(m, r, key)
+	if position >= 0 {
+		d.remove(m, r, i, position)
 	}
-	return found
+	return position >= 0
 }
 
 // DeleteIn is Delete for the map in a root.
@@ -116,23 +115,56 @@ func (t MapType[K, V]) DeleteIn(m *serialgc.Mutator, r serialgc.Root[Map[K, V]],
 // Clear drops every entry. The capacity stays.
 func (t MapType[K, V]) Clear(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]]) {
 	d := defined(t.layout)
-	var table table[K, V]
-	table.open(m, d, r)
-	table.clear(m)
+	used := int(d.used.Get(m, r))
+	d.keyArray.Clear(m, d.keys.Get(m, r), 0, used)
+	d.valueArray.Clear(m, d.values.Get(m, r), 0, used)
+	clear(d.indexOf(m, r))
 	d.length.Set(m, r, 0)
+	d.startAfresh(m, r)
 }
 
 // All yields the keys and values of the map in a root, in an order that differs
-// from map to map. It never collects by itself.
+// from map to map and after each change. It never collects by itself.
 //
 // The loop's body may allocate and may change the map. An entry that is there
 // throughout is yielded once, with the value that it then has; one deleted before
-// its turn is not yielded; one added may or may not be. No key is yielded twice.
-//
-// Each turn has a [serialgc.Scope] of its own. To keep an object past the turn,
-// set a root that was made before the loop.
+// its turn is not yielded; one added may or may not be. No key is yielded twice,
+// unless the loop itself lasts for over 500 million additions.
 func (t MapType[K, V]) All(m *serialgc.Mutator, r serialgc.Root[Map[K, V]]) iter.Seq2[K, V] {
 	return func(yield func(K, V) bool) { defined(t.layout).iterate(m, r, yield) }
+}
+
+// iterate yields the entries that are older than the loop.
+func (d *mapLayout[K, V]) iterate(m *serialgc.Mutator, root serialgc.Root[Map[K, V]], yield func(K, V) bool) {
+	r := root.Get(m)
+	began, stamps := d.clock.Get(m, r), d.stampsInUse(m, r)
+	tour := newTour(len(stamps), d.salt.Get(m, r), uint32(began), uint32(d.length.Get(m, r)))
+	for b := range tour.blocks {
+		block := tour.block(b)
+		for i := 0; i < blockLength && block < len(stamps); i++ {
+			position := block + tour.offset(i)
+			if position >= len(stamps) || !isEntry(stamps[position]) {
+				continue
+			}
+			if now := d.clock.Get(m, r); uint64(age(stamps[position], now)) < min(now-began, horizon) {
+				continue
+			}
+			if !yield(d.keyArray.Get(m, d.keys.Get(m, r), position), d.valueArray.Get(m, d.values.Get(m, r), position)) {
+				return
+			}
+			r = root.Get(m)
+			stamps = d.stampsInUse(m, r)
+		}
+	}
+}
+
+// stampsInUse returns the stamps below used, in place. They go stale as an index does.
+func (d *mapLayout[K, V]) stampsInUse(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]]) (stamps []uint32) {
+	inlineStep(func() {
+		stamps = d.stampArray.UnsafeSlice(m, d.stamps.Get(m, r))
+		stamps = stamps[:min(int(d.used.Get(m, r)), len(stamps))]
+	})
+	return stamps
 }
 
 // Is says whether r refers to a map from K to V. It is false for nil.

@@ -96,7 +96,6 @@ func (x *mirror[K, V]) loop(keys, stepsPerTurn int) {
 		}
 		seen[k] = true
 		delete(x.pending, k)
-		serialgc.Keep(x.m, text{}) // a root that the body leaves behind
 		for range stepsPerTurn {
 			x.step(keys)
 		}
@@ -162,7 +161,7 @@ func TestMapDoublesPastThreeQuarters(t *testing.T) {
 		for length := int64(1); length <= 30; length++ {
 			numberMap.PutIn(m, r, length, 0)
 			d := numberMap.layout
-			if capacity := d.hashArray.Len(m, d.hashes.Get(m, r.Get(m))); firstLengths[capacity] == 0 {
+			if capacity := len(d.indexOf(m, r.Get(m))); firstLengths[capacity] == 0 {
 				firstLengths[capacity] = length
 			}
 		}
@@ -172,22 +171,27 @@ func TestMapDoublesPastThreeQuarters(t *testing.T) {
 	})
 }
 
-func TestCopyOfAMapHasAnotherOrder(t *testing.T) {
+func TestLoopTellsOldEntriesFromNewWhenStampsWrapRound(t *testing.T) {
 	inHeap(t, func(m *serialgc.Mutator, _ *serialgc.Heap) {
-		original, copied := serialgc.Keep(m, numberMap.New(m)), serialgc.Keep(m, numberMap.New(m))
-		for k := range int64(100) {
-			numberMap.PutIn(m, original, k, 0)
+		const n = 50
+		r, d := serialgc.Keep(m, numberMap.New(m)), numberMap.layout
+		for k := range int64(n) {
+			numberMap.PutIn(m, r, k, 0)
 		}
-		var first, second []int64
-		for k, v := range numberMap.All(m, original) {
-			numberMap.PutIn(m, copied, k, v)
-			first = append(first, k)
-		}
-		for k := range numberMap.All(m, copied) {
-			second = append(second, k)
-		}
-		if slices.Equal(first, second) {
-			t.Errorf("both have the order %v, so copying takes quadratic time", first)
+		// Each round stands for the additions that take the clock to its next horizon.
+		for round := range uint64(9) {
+			d.clock.SetIn(m, r, (round+1)*horizon-tick)
+			turns := map[int64]int{}
+			for k := range numberMap.All(m, r) {
+				turns[k]++
+				for range n {
+					numberMap.PutIn(m, r, -1, 0)
+					numberMap.DeleteIn(m, r, -1)
+				}
+			}
+			if len(turns) != n || slices.Max(slices.Collect(maps.Values(turns))) != 1 {
+				t.Fatalf("round %d yielded %v, want %d keys once each", round, turns, n)
+			}
 		}
 	})
 }

@@ -1,160 +1,151 @@
 package collections
 
-import (
-	"math/bits"
+import "github.com/serialgc/serialgc"
 
-	"github.com/serialgc/serialgc"
-)
-
-// A map is three parallel arrays, probed linearly. Their length is a power of
-// two, and at most three quarters of their slots are taken. A stored hash is odd,
-// and a free slot is zero in all three. The top bits of a hash are its home slot.
+// A map's entries lie in three parallel arrays, of keys, values and stamps, and an
+// index leads to them. An entry keeps its position for life, so a loop needs only a
+// position to go on after any change, and its order owes nothing to the hashes. If
+// it did, deleting in that order would crowd the entries left into a part of the index.
 //
-// Invariant: no free slot lies between an entry and its home, and the entries are
-// in the order of their hashes, though the last may wrap round to the front. No
-// change to the map disturbs that order, so a hash can serve as a loop's position.
+// Invariant: a position below used either has an entry, whose stamp is odd, or is on
+// the free list, which runs through even stamps. Wherever there is no entry, the
+// key and the value are zero.
 
 const firstMapCapacity = 8
 
-// A table is a map's arrays. It goes stale as the Refs in it do, but nothing checks
-// that of its hashes: open it again after any call that may collect.
-type table[K, V any] struct {
-	layout *mapLayout[K, V]
-	hashes []uint32
-	keys   serialgc.Ref[serialgc.Array[K]]
-	values serialgc.Ref[serialgc.Array[V]]
+// roomFor returns how many entries an index of the given length may lead to.
+func roomFor(capacity int) int { return capacity / 4 * 3 }
+
+// An entry's stamp is the map's clock just before it was made, cut to 32 bits, plus
+// one. By its age a loop tells an entry that was made after the loop began.
+const (
+	tick = 2
+	// horizon is the greatest age that is told apart. Each time that the clock has gone
+	// this far, greater ages are cut down to it, so that none wraps round.
+	horizon = 1 << 30
+)
+
+func isEntry(stamp uint32) bool             { return stamp&1 != 0 }
+func age(stamp uint32, clock uint64) uint32 { return uint32(clock) - stamp }
+
+func (d *mapLayout[K, V]) indexOf(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]]) (x index) {
+	inlineStep(func() { x = d.indexArray.UnsafeSlice(m, d.index.Get(m, r)) })
+	return x
 }
 
-// open fills t in place: returning a table would stall on copying it.
-func (t *table[K, V]) open(m *serialgc.Mutator, d *mapLayout[K, V], r serialgc.Ref[Map[K, V]]) {
-	inlineStep(func() {
-		t.layout, t.hashes = d, d.hashArray.UnsafeSlice(m, d.hashes.Get(m, r))
-		t.keys, t.values = d.keys.Get(m, r), d.values.Get(m, r)
-	})
-}
-
-func home(hash uint32, capacity int) int { return int(uint64(hash) * uint64(capacity) >> 32) }
-
-// leastHash returns the first hash whose home is slot.
-func leastHash(slot, capacity int) uint32 {
-	return uint32(slot) << bits.LeadingZeros32(uint32(capacity-1))
-}
-
-// find returns the hash of key, and its slot if the map has it.
-func (d *mapLayout[K, V]) find(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]], key K) (slot int, hash uint32, found bool) {
+// find returns the hash of key, where in the index the search for it ended, and the
+// position of its entry, which is negative if there is none.
+func (d *mapLayout[K, V]) find(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]], key K) (hash uint32, i, position int) {
 	inline(func() {
-		hash = d.key.Hash(m, key)*d.salt.Get(m, r) | 1
-		hashes := d.hashArray.UnsafeSlice(m, d.hashes.Get(m, r))
-		for slot = home(hash, len(hashes)); ; slot = (slot + 1) & (len(hashes) - 1) {
-			stored := hashes[slot]
-			if stored == hash && d.key.Equal(m, d.keyArray.Get(m, d.keys.Get(m, r), slot), key) {
-				found = true
+		hash = d.key.Hash(m, key) * d.salt.Get(m, r)
+		x := index(d.indexArray.UnsafeSlice(m, d.index.Get(m, r)))
+		i = home(hash, len(x))
+		for range x {
+			slot := x[i]
+			if position = positionIn(slot); position < 0 ||
+				hashIn(slot) == hash && d.key.Equal(m, d.keyArray.Get(m, d.keys.Get(m, r), position), key) {
 				return
 			}
-			// A free slot ends the search, and so does a greater hash that has not wrapped.
-			if stored-1 >= hash && home(stored, len(hashes)) <= slot {
-				return
-			}
+			i = (i + 1) & (len(x) - 1)
 		}
+		panic(errRaced)
 	})
-	return slot, hash, found
+	return hash, i, position
 }
 
-// add makes an entry for a key that the map lacks. It may collect.
-func (d *mapLayout[K, V]) add(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]], hash uint32, key K, value V) {
+// add makes an entry for a key whose search ended at i. It may collect.
+func (d *mapLayout[K, V]) add(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]], hash uint32, i int, key K, value V) {
 	if !d.key.Equal(m, key, key) {
 		panic(errNaNKey)
 	}
-	var t table[K, V]
-	t.open(m, d, r)
-	length := d.length.Get(m, r) + 1
-	if int(length) > len(t.hashes)/4*3 {
+	x, length := d.indexOf(m, r), d.length.Get(m, r)
+	if int(length) >= roomFor(len(x)) {
 		heldKey, heldValue := d.key.Hold(m, key), d.value.Hold(m, value)
-		r = d.grow(m, r, 2*len(t.hashes))
+		r = d.resize(m, r, 2*len(x))
 		value, key = heldValue.Pop(m), heldKey.Pop(m)
-		t.open(m, d, r)
+		x = d.indexOf(m, r)
+		i = home(hash, len(x))
 	}
-	t.insert(m, hash, key, value)
+	stamps, clock := d.stamps.Get(m, r), d.clock.Get(m, r)
+	position, reused := int(d.used.Get(m, r)), false
+	if free := d.free.Get(m, r); free != 0 {
+		position, reused = int(free)-1, true
+	}
+	// Storing the value first makes a stale one panic before anything has changed.
+	d.valueArray.Set(m, d.values.Get(m, r), position, value)
+	d.keyArray.Set(m, d.keys.Get(m, r), position, key)
+	if reused {
+		d.free.Set(m, r, d.stampArray.Get(m, stamps, position)>>1)
+	} else {
+		d.used.Set(m, r, uint32(position)+1)
+	}
+	d.stampArray.Set(m, stamps, position, uint32(clock)+1)
+	x.insert(i, slotFor(hash, position))
+	d.length.Set(m, r, length+1)
+	d.clock.Set(m, r, clock+tick)
+	if (clock+tick)%horizon == 0 {
+		limitAges(d.stampArray.UnsafeSlice(m, stamps), clock+tick)
+	}
+}
+
+func limitAges(stamps []uint32, clock uint64) {
+	for position, stamp := range stamps {
+		if isEntry(stamp) && age(stamp, clock) > horizon {
+			stamps[position] = uint32(clock) - horizon - 1
+		}
+	}
+}
+
+// remove drops the entry at a position, which the index has at i.
+func (d *mapLayout[K, V]) remove(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]], i, position int) {
+	d.indexOf(m, r).remove(i)
+	d.keyArray.Set(m, d.keys.Get(m, r), position, *new(K))
+	d.valueArray.Set(m, d.values.Get(m, r), position, *new(V))
+	d.stampArray.Set(m, d.stamps.Get(m, r), position, d.free.Get(m, r)<<1)
+	d.free.Set(m, r, uint32(position)+1)
+	length := d.length.Get(m, r) - 1
 	d.length.Set(m, r, length)
+	if length == 0 {
+		d.startAfresh(m, r)
+	}
 }
 
-// grow moves the entries to larger arrays, and returns r afresh.
-func (d *mapLayout[K, V]) grow(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]], capacity int) serialgc.Ref[Map[K, V]] {
-	r, old := d.replaceTable(m, r, capacity)
-	var t table[K, V]
-	t.open(m, d, r)
-	for slot, hash := range old.hashes {
-		if hash != 0 {
-			t.insert(m, hash, d.keyArray.Get(m, old.keys, slot), d.valueArray.Get(m, old.values, slot))
-		}
-	}
-	return r
+// startAfresh forgets the positions of a map that has no entries, so that loops need
+// not look at them.
+func (d *mapLayout[K, V]) startAfresh(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]]) {
+	d.used.Set(m, r, 0)
+	d.free.Set(m, r, 0)
 }
 
-// replaceTable gives r empty arrays, and returns r afresh and its old table, if it
-// had one. The map is not touched until all three arrays exist.
-func (d *mapLayout[K, V]) replaceTable(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]], capacity int) (_ serialgc.Ref[Map[K, V]], old table[K, V]) {
-	scope, root := m.Open(), serialgc.Keep(m, r)
-	hashes := serialgc.Keep(m, d.hashArray.New(m, capacity))
-	keys := serialgc.Keep(m, d.keyArray.New(m, capacity))
-	values := d.valueArray.New(m, capacity)
-	if r = root.Get(m); !d.hashes.Get(m, r).IsNil() {
-		old.open(m, d, r)
-	}
-	d.hashes.Set(m, r, hashes.Get(m))
-	d.keys.Set(m, r, keys.Get(m))
-	d.values.Set(m, r, values)
+// resize gives r an index of the given length and arrays to match, and returns r
+// afresh. The map is not touched until all four exist.
+func (d *mapLayout[K, V]) resize(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]], capacity int) serialgc.Ref[Map[K, V]] {
+	scope, root, room := m.Open(), serialgc.Keep(m, r), roomFor(capacity)
+	keptIndex := serialgc.Keep(m, d.indexArray.New(m, capacity))
+	keptStamps := serialgc.Keep(m, d.stampArray.New(m, room))
+	keptKeys := serialgc.Keep(m, d.keyArray.New(m, room))
+	values := d.valueArray.New(m, room)
+	r, slots, stamps, keys := root.Get(m), keptIndex.Get(m), keptStamps.Get(m), keptKeys.Get(m)
 	scope.Close()
-	return r, old
-}
 
-// insert puts an entry in its place in the order. There must be a free slot.
-func (t *table[K, V]) insert(m *serialgc.Mutator, hash uint32, key K, value V) {
-	first, mask := home(hash, len(t.hashes)), len(t.hashes)-1
-	slot := first
-	for t.hashes[slot] != 0 {
-		slot = (slot + 1) & mask
-	}
-	if free := slot; free != first {
-		// Storing the value first makes a stale one panic before anything has moved.
-		t.layout.valueArray.Set(m, t.values, free, value)
-		// Hashes are compared by their distance below the free slot's, since they wrap.
-		for edge := leastHash(free, len(t.hashes)); slot != first && edge-t.hashes[(slot-1)&mask] < edge-hash; slot = (slot - 1) & mask {
-			t.move(m, slot, (slot-1)&mask)
+	if used := int(d.used.Get(m, r)); used > 0 {
+		d.stampArray.Copy(m, stamps, 0, d.stamps.Get(m, r), 0, used)
+		// Copy would trust the old arrays' cards, which a racing store has yet to dirty.
+		oldKeys, oldValues := d.keys.Get(m, r), d.values.Get(m, r)
+		for position := range used {
+			d.keyArray.Set(m, keys, position, d.keyArray.Get(m, oldKeys, position))
+			d.valueArray.Set(m, values, position, d.valueArray.Get(m, oldValues, position))
+		}
+		x := index(d.indexArray.UnsafeSlice(m, slots))
+		for _, slot := range d.indexOf(m, r) {
+			if slot != 0 {
+				x.insert(home(hashIn(slot), capacity), slot)
+			}
 		}
 	}
-	t.set(m, slot, hash, key, value)
-}
-
-// remove drops an entry, and closes the gap with those after it that are not at home.
-func (t *table[K, V]) remove(m *serialgc.Mutator, slot int) {
-	for {
-		next := (slot + 1) & (len(t.hashes) - 1)
-		if hash := t.hashes[next]; hash == 0 || home(hash, len(t.hashes)) == next {
-			t.set(m, slot, 0, *new(K), *new(V))
-			return
-		}
-		t.move(m, slot, next)
-		slot = next
-	}
-}
-
-func (t *table[K, V]) move(m *serialgc.Mutator, to, from int) {
-	inline(func() {
-		t.set(m, to, t.hashes[from], t.layout.keyArray.Get(m, t.keys, from), t.layout.valueArray.Get(m, t.values, from))
-	})
-}
-
-func (t *table[K, V]) set(m *serialgc.Mutator, slot int, hash uint32, key K, value V) {
-	inlineStep(func() {
-		t.layout.valueArray.Set(m, t.values, slot, value) // first, since it may be stale
-		t.layout.keyArray.Set(m, t.keys, slot, key)
-		t.hashes[slot] = hash
-	})
-}
-
-func (t *table[K, V]) clear(m *serialgc.Mutator) {
-	t.layout.keyArray.Clear(m, t.keys, 0, len(t.hashes))
-	t.layout.valueArray.Clear(m, t.values, 0, len(t.hashes))
-	clear(t.hashes)
+	d.stamps.Set(m, r, stamps)
+	d.keys.Set(m, r, keys)
+	d.values.Set(m, r, values)
+	d.index.Set(m, r, slots)
+	return r
 }

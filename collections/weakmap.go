@@ -118,17 +118,33 @@ func (t WeakMapType[K, V]) Clear(m *serialgc.Mutator, r serialgc.Ref[WeakMap[K, 
 // All yields the keys and values of the map in a root, as [MapType.All] does. An
 // entry whose key is found dead counts as deleted.
 func (t WeakMapType[K, V]) All(m *serialgc.Mutator, r serialgc.Root[WeakMap[K, V]]) iter.Seq2[serialgc.Ref[K], V] {
-	return func(yield func(serialgc.Ref[K], V) bool) {
-		d := defined(t.layout)
-		for rank, more := uint64(0), true; more; rank++ {
-			l := d.firstLive(m, r.Get(m), rank)
-			if l.IsNil() {
-				return
+	return func(yield func(serialgc.Ref[K], V) bool) { defined(t.layout).iterate(m, r, yield) }
+}
+
+// iterate tours the ranges of ranks that the chains had when the loop began, and takes
+// each range in order. It relies only on a rank between turns, so the table may change.
+func (d *weakMapLayout[K, V]) iterate(m *serialgc.Mutator, root serialgc.Root[WeakMap[K, V]], yield func(serialgc.Ref[K], V) bool) {
+	r := root.Get(m)
+	ranges := d.capacity(m, r)
+	width := math.MaxUint64/uint64(ranges) + 1
+	tour := newTour(ranges, d.salt.Get(m, r), d.serial.Get(m, r), uint32(d.links.Get(m, r)))
+	for b := range tour.blocks {
+		for i := range blockLength {
+			n := tour.block(b) + tour.offset(i)
+			for least, last := uint64(n)*width, uint64(n+1)*width-1; n < ranges; least++ {
+				l := d.firstLive(m, r, least, last)
+				if l.IsNil() {
+					break
+				}
+				e := d.link.entry.Get(m, l)
+				least = d.link.rank.Get(m, l)
+				if !yield(d.ephemeron.Key(m, e), d.ephemeron.Value(m, e)) {
+					return
+				}
+				if r = root.Get(m); least >= last {
+					break
+				}
 			}
-			e, scope := d.link.entry.Get(m, l), m.Open()
-			rank = d.link.rank.Get(m, l)
-			more = yield(d.ephemeron.Key(m, e), d.ephemeron.Value(m, e)) && rank < math.MaxUint64
-			scope.Close()
 		}
 	}
 }
