@@ -6,16 +6,19 @@ import (
 	"math"
 	"unsafe"
 
+	"github.com/serialgc/serialgc/internal/card"
 	"github.com/serialgc/serialgc/internal/heap"
 	"github.com/serialgc/serialgc/internal/object"
 )
 
 // An UnsafeVector reaches the elements of an array through the object that owns
-// it, with one check of the Ref and one of the index. It is the core of
-// collections.List, which programs should use instead.
+// it, with one check of the Ref. It is the core of collections.List, which programs
+// should use instead.
 //
-// The object has a count of the elements in use. Nothing checks that it lies
-// between 0 and the array's length, and one that does not corrupts the heap.
+// The object has a count of the elements in use. A data race can make it exceed the
+// array's length, so each operation reads both fields once and stays within that array.
+// Nothing checks that the count is zero while the array is nil: if it is not, the
+// operations may corrupt the heap.
 type UnsafeVector[O, E any] struct {
 	_ [0]func(*O, *E)
 	// defined has every bit set, but in the zero descriptor.
@@ -24,6 +27,13 @@ type UnsafeVector[O, E any] struct {
 
 // vectorFields follow the header.
 type vectorFields struct{ array, count uint32 }
+
+// read takes both fields in one load, so that no race can pair a count with the nil
+// array that came before it.
+func (f *vectorFields) read() vectorFields {
+	both := *(*uint64)(unsafe.Pointer(f))
+	return vectorFields{uint32(both), uint32(both >> 32)}
+}
 
 // UnsafeVectorOf joins two fields. It panics with an error matching [ErrLayout]
 // unless they come first in the object, as they do if O has no others.
@@ -54,14 +64,14 @@ func (v UnsafeVector[O, E]) Len(m *Mutator, o Ref[O]) (n int) {
 
 // Get returns element i, which must be in use.
 func (v UnsafeVector[O, E]) Get(m *Mutator, o Ref[O], i int) (e E) {
-	inline(func() { e = loadElement[E](m, m.vector(o.r, v.defined).having(i).element(m, i, storedSize[E]())) })
+	inline(func() { e = loadElement[E](m, m.vector(o.r, v.defined).read().having(m, i).element(m, i, storedSize[E]())) })
 	return e
 }
 
 // Set changes element i, which must be in use.
 func (v UnsafeVector[O, E]) Set(m *Mutator, o Ref[O], i int, e E) {
 	inline(func() {
-		f := m.vector(o.r, v.defined).having(i)
+		f := m.vector(o.r, v.defined).read().having(m, i)
 		storeElement(m, heap.Addr(f.array), f.element(m, i, storedSize[E]()), e)
 	})
 }
@@ -70,7 +80,7 @@ func (v UnsafeVector[O, E]) Set(m *Mutator, o Ref[O], i int, e E) {
 func (v UnsafeVector[O, E]) Push(m *Mutator, o Ref[O], e E) (ok bool) {
 	inline(func() {
 		fields := m.vector(o.r, v.defined)
-		if f := *fields; f.array != 0 && f.count < *m.core.Length(heap.Addr(f.array)) {
+		if f := fields.read(); f.array != 0 && f.count < *m.core.Length(heap.Addr(f.array)) {
 			storeElement(m, heap.Addr(f.array), f.element(m, int(f.count), storedSize[E]()), e)
 			fields.count, ok = f.count+1, true
 		}
@@ -82,8 +92,8 @@ func (v UnsafeVector[O, E]) Push(m *Mutator, o Ref[O], e E) (ok bool) {
 func (v UnsafeVector[O, E]) Pop(m *Mutator, o Ref[O]) (e E, ok bool) {
 	inline(func() {
 		fields := m.vector(o.r, v.defined)
-		if f := *fields; f.count > 0 {
-			p := f.element(m, int(f.count-1), storedSize[E]())
+		if f := fields.read(); f.count > 0 {
+			p := f.holding(m, int(f.count-1)).element(m, int(f.count-1), storedSize[E]())
 			fields.count, e, ok = f.count-1, loadElement[E](m, p), true
 			if isTraced[E]() {
 				storeElement(m, 0, p, *new(E)) // nil needs no barrier
@@ -98,11 +108,11 @@ func (v UnsafeVector[O, E]) All(m *Mutator, o Root[O]) iter.Seq2[int, E] {
 	return func(yield func(int, E) bool) {
 		m.vector(m.rooted(o.h), v.defined) // checks the descriptor once for the whole loop
 		for i := 0; ; i++ {
-			f := *m.vector(m.rooted(o.h), math.MaxUint32)
+			f := m.vector(m.rooted(o.h), math.MaxUint32).read()
 			if i >= int(f.count) {
 				return
 			}
-			if !yield(i, loadElement[E](m, f.element(m, i, storedSize[E]()))) {
+			if !yield(i, loadElement[E](m, f.holding(m, i).element(m, i, storedSize[E]()))) {
 				return
 			}
 		}
@@ -113,23 +123,49 @@ func (v UnsafeVector[O, E]) All(m *Mutator, o Root[O]) iter.Seq2[int, E] {
 func (v UnsafeVector[O, E]) Backward(m *Mutator, o Root[O]) iter.Seq2[int, E] {
 	return func(yield func(int, E) bool) {
 		for i := int(m.vector(m.rooted(o.h), v.defined).count) - 1; i >= 0; i-- {
-			f := *m.vector(m.rooted(o.h), math.MaxUint32)
+			f := m.vector(m.rooted(o.h), math.MaxUint32).read()
 			if i >= int(f.count) {
 				i = int(f.count)
-			} else if !yield(i, loadElement[E](m, f.element(m, i, storedSize[E]()))) {
+			} else if !yield(i, loadElement[E](m, f.holding(m, i).element(m, i, storedSize[E]()))) {
 				return
 			}
 		}
 	}
 }
 
+// Copy is [ArrayType.Copy] for arrays that another goroutine may be changing. That
+// one looks for young references to choose the cards to dirty, and a race can hide
+// one from it. This one dirties every card that it writes to.
+func (UnsafeVector[O, E]) Copy(m *Mutator, dst Ref[Array[E]], to int, src Ref[Array[E]], from, n int) {
+	target := m.elements(dst.r, to, n, storedSize[E]())
+	copy(target, m.elements(src.r, from, n, storedSize[E]()))
+	if isTraced[E]() && n > 0 && dst.r.addr < m.core.Boundary {
+		first := heap.Addr(m.offsetOf(unsafe.Pointer(&target[0])) / object.WordSize)
+		last := heap.Addr(m.offsetOf(unsafe.Pointer(&target[len(target)-1])) / object.WordSize)
+		for a := first - first%card.Words; a <= last; a += card.Words {
+			m.core.Cards.Dirty(a)
+		}
+	}
+}
+
 // having returns f once it has checked that element i is in use.
-func (f vectorFields) having(i int) vectorFields {
+func (f vectorFields) having(m *Mutator, i int) vectorFields {
 	if uint(i) >= uint(f.count) {
 		panic(vectorIndexError{i, uint(f.count)})
 	}
+	return f.holding(m, i)
+}
+
+// holding returns f once it has checked that its array, which is not nil, has an element i.
+func (f vectorFields) holding(m *Mutator, i int) vectorFields {
+	if uint32(i) >= *m.core.Length(heap.Addr(f.array)) {
+		panic(errVectorRaced)
+	}
 	return f
 }
+
+const errVectorRaced heap.Misuse = "serialgc: this list was spoilt by a data race; " +
+	"guard it with a Mutex while any goroutine changes it"
 
 type vectorIndexError struct {
 	index int

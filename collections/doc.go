@@ -22,8 +22,14 @@
 // A cancelled [serialgc.Heap.DoContext] may unwind such a method just before its
 // change or just after it, but never halfway.
 //
+// # Loops
+//
+// An iterator holds no root or scope of its own, so [iter.Pull] may suspend any number
+// of them. A root that a loop's body makes outlasts the turn, as in any other loop.
+//
 // # Goroutines
 //
 // Several goroutines may read a collection at once, but none may use it while
-// another changes it.
+// another changes it. Such a data race may spoil the collection, so that it gives wrong
+// answers or panics from then on, but it harms no other object.
 package collections

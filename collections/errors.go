@@ -17,7 +17,7 @@ const (
 	errNilKey    misuse = "nil cannot be a key of a weak map; test it with IsNil before Put"
 	errEmpty     misuse = "Pop of an empty list; test its Len first"
 	errNaNKey    misuse = "a NaN cannot be a key, because it equals nothing; test for it before Put"
-	errRaced     misuse = "this collection was spoilt by a data race; guard it with a serialgc.Mutex while any goroutine changes it"
+	errRaced     misuse = "this map was spoilt by a data race; guard it with a serialgc.Mutex while any goroutine changes it"
 )
 
 // A rangeError is formatted only if it is printed, which keeps the check small.

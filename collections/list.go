@@ -17,7 +17,7 @@ const firstListCapacity = 10
 type List[E any] struct {
 	serialgc.Type[List[E]]
 	// elements is nil until the list first needs room, and holds no reference from length on.
-	// The vector relies on its never being shorter than length.
+	// The vector relies on its not being nil while length is above zero.
 	elements serialgc.RefField[List[E], serialgc.Array[E]]
 	length   serialgc.Field[List[E], int32]
 }
@@ -111,7 +111,7 @@ func (t ListType[E]) Insert(m *serialgc.Mutator, l serialgc.Ref[List[E]], i int,
 	}
 	elements := d.elements.Get(m, l)
 	e = d.array.Get(m, elements, n)
-	d.array.Copy(m, elements, i+1, elements, i, n-i)
+	t.vector.Copy(m, elements, i+1, elements, i, n-i)
 	d.array.Set(m, elements, i, e)
 	m.Safepoint()
 }
@@ -125,7 +125,7 @@ func (t ListType[E]) InsertIn(m *serialgc.Mutator, l serialgc.Root[List[E]], i i
 func (t ListType[E]) Remove(m *serialgc.Mutator, l serialgc.Ref[List[E]], i int) E {
 	e, d := t.Get(m, l, i), t.layout
 	elements := d.elements.Get(m, l)
-	d.array.Copy(m, elements, i, elements, i+1, t.Len(m, l)-i-1)
+	t.vector.Copy(m, elements, i, elements, i+1, t.Len(m, l)-i-1)
 	t.Pop(m, l)
 	return e
 }
@@ -174,7 +174,7 @@ func (t ListType[E]) grow(m *serialgc.Mutator, l serialgc.Ref[List[E]], needed i
 	elements := d.array.New(m, max(needed, capacity, firstListCapacity))
 	l = list.Pop(m)
 	if n > 0 {
-		d.array.Copy(m, elements, 0, d.elements.Get(m, l), 0, n)
+		t.vector.Copy(m, elements, 0, d.elements.Get(m, l), 0, n)
 	}
 	d.elements.Set(m, l, elements)
 	return l

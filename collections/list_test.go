@@ -120,3 +120,23 @@ func TestListThatCannotGrowIsUnchanged(t *testing.T) {
 		}
 	})
 }
+
+func TestShiftsKeepYoungElementsOfAnOldListAlive(t *testing.T) {
+	inHeap(t, func(m *serialgc.Mutator, _ *serialgc.Heap) {
+		const n = 300 // more than two cards
+		list := serialgc.Keep(m, textList.New(m))
+		textList.Grow(m, list.Get(m), n+1)
+		m.CollectFull()
+		textList.AppendIn(m, list, textCodec.encode(m, 7))
+		for range n {
+			textList.InsertIn(m, list, 0, text{})
+			if err := m.Verify(); err != nil {
+				t.Fatal(err)
+			}
+		}
+		m.CollectYoung()
+		if got := textCodec.decode(m, textList.Get(m, list.Get(m), n)); got != 7 {
+			t.Errorf("got %d, want 7", got)
+		}
+	})
+}
