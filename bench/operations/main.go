@@ -20,27 +20,34 @@ import (
 	"github.com/serialgc/serialgc/bench/internal/harness"
 )
 
-// goal is the most that an operation on a list, a map or a string may take, as a
-// multiple of Go's time.
-const goal = 2
+// A goal is the most that an operation may take, as a multiple of Go's time.
+const (
+	noGoal    = 0
+	plainGoal = 2 // for lists, maps and strings
+	orderGoal = 3 // for a map in any natural order of use
+)
 
 // A suite is the operations that share their data, at one size.
 type suite struct {
-	size    int
-	hasGoal bool
-	build   func(m *serialgc.Mutator, size int) []operation
+	size  int
+	goal  float64
+	build func(m *serialgc.Mutator, size int) []operation
 }
 
 // The small sizes fit a first or second level cache, and the large ones do not.
 var suites = []suite{
-	{4096, true, listOperations}, {1 << 20, true, listOperations},
-	{1000, true, mapOperations}, {300_000, true, mapOperations},
-	{16, true, stringOperations}, {4096, true, stringOperations},
-	{4096, false, runtimeOperations},
+	{4096, plainGoal, listOperations}, {1 << 20, plainGoal, listOperations},
+	{1000, plainGoal, mapOperations}, {300_000, plainGoal, mapOperations},
+	{16, plainGoal, stringOperations}, {4096, plainGoal, stringOperations},
+	{4096, noGoal, runtimeOperations},
+	{10_000, noGoal, listOrderOperations}, {100_000, noGoal, listOrderOperations}, {1_000_000, noGoal, listOrderOperations},
+	{10_000, orderGoal, mapOrderOperations}, {100_000, orderGoal, mapOrderOperations}, {1_000_000, orderGoal, mapOrderOperations},
+	{10_000, orderGoal, weakMapOrderOperations}, {100_000, orderGoal, weakMapOrderOperations}, {1_000_000, orderGoal, weakMapOrderOperations},
 }
 
 func main() {
 	var filter string
+	var size int
 	plan := plan{least: 2 * time.Millisecond}
 	cmd := &cobra.Command{
 		Use:          "operations",
@@ -56,19 +63,23 @@ func main() {
 			if plan.rounds < 1 {
 				return errors.New("--rounds must be at least 1")
 			}
-			return report(cmd.OutOrStdout(), plan, wanted)
+			return report(cmd.OutOrStdout(), plan, wanted, size)
 		},
 	}
 	cmd.Flags().StringVar(&filter, "filter", "", "time only the operations whose names match `REGEXP`")
+	cmd.Flags().IntVar(&size, "size", 0, "time only the operations whose size is `N`")
 	cmd.Flags().IntVar(&plan.rounds, "rounds", 7, "time each side `N` times, in turn")
 	if cmd.Execute() != nil {
 		os.Exit(1)
 	}
 }
 
-func report(out io.Writer, plan plan, wanted *regexp.Regexp) error {
-	t := harness.NewTable(table.Row{"Operation", "Size", "Ours, ns", "Go, ns", "Ratio", "Spread", fmt.Sprintf("Within %dx", goal)}, 1)
+func report(out io.Writer, plan plan, wanted *regexp.Regexp, size int) error {
+	t := harness.NewTable(table.Row{"Operation", "Size", "Ours, ns", "Go, ns", "Ratio", "Spread", "Within the goal"}, 1)
 	for _, s := range suites {
+		if size != 0 && s.size != size {
+			continue
+		}
 		err := inHeap(func(m *serialgc.Mutator) error {
 			for _, op := range s.build(m, s.size) {
 				if !wanted.MatchString(op.name) {
@@ -87,7 +98,7 @@ func report(out io.Writer, plan plan, wanted *regexp.Regexp) error {
 		}
 	}
 	if t.Length() == 0 {
-		return fmt.Errorf("no operation matches %q; leave out --filter to see their names", wanted)
+		return fmt.Errorf("no operation matches %q; leave out --filter and --size to see their names and sizes", wanted)
 	}
 	_, err := fmt.Fprintln(out, t.RenderMarkdown())
 	return err
@@ -95,8 +106,8 @@ func report(out io.Writer, plan plan, wanted *regexp.Regexp) error {
 
 func (s suite) row(name string, times timings) table.Row {
 	ratio, verdict := harness.Median(times.ratios), harness.Absent
-	if s.hasGoal {
-		verdict = map[bool]string{true: "yes", false: "no"}[ratio <= goal]
+	if s.goal != noGoal {
+		verdict = map[bool]string{true: "yes", false: "no"}[ratio <= s.goal] + fmt.Sprintf(" (%gx)", s.goal)
 	}
 	return table.Row{
 		name, s.size, fmt.Sprintf("%.2f", harness.Median(times.ours)), fmt.Sprintf("%.2f", harness.Median(times.theirs)),
