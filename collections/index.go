@@ -30,6 +30,18 @@ func (x index) insert(i int, slot uint64) {
 	panic(errRaced)
 }
 
+// locate returns where slot is.
+func (x index) locate(slot uint64) int {
+	i := home(hashIn(slot), len(x))
+	for range x {
+		if x[i] == slot {
+			return i
+		}
+		i = (i + 1) & (len(x) - 1)
+	}
+	panic(errRaced)
+}
+
 // remove frees x[gap], and closes the gap with later slots whose homes allow it.
 func (x index) remove(gap int) {
 	mask := len(x) - 1

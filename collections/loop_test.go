@@ -20,7 +20,7 @@ func eachLoop(t *testing.T, f func(t *testing.T, m *serialgc.Mutator, loop iter.
 				list, r, weak := serialgc.Keep(m, textList.New(m)), serialgc.Keep(m, textMap.New(m)), serialgc.Keep(m, weakValues.New(m))
 				if name == "Map.All, tied" || name == "WeakMap.All, tied" {
 					textMap.layout.salt.SetIn(m, r, 0)
-					weakValues.layout.salt.SetIn(m, weak, 0)
+					setWeakSalt(m, weak, 0)
 				}
 				for i := range loopLength {
 					textList.AppendIn(m, list, textCodec.encode(m, i))

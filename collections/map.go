@@ -53,7 +53,10 @@ func DefineMap[K, V any]() MapType[K, V] {
 
 // New returns an empty map. It may collect.
 func (t MapType[K, V]) New(m *serialgc.Mutator) serialgc.Ref[Map[K, V]] {
-	d := defined(t.layout)
+	return defined(t.layout).create(m)
+}
+
+func (d *mapLayout[K, V]) create(m *serialgc.Mutator) serialgc.Ref[Map[K, V]] {
 	r := d.New(m)
 	d.salt.Set(m, r, rand.Uint32()|1)
 	return d.resize(m, r, firstMapCapacity)
@@ -114,7 +117,10 @@ func (t MapType[K, V]) DeleteIn(m *serialgc.Mutator, r serialgc.Root[Map[K, V]],
 
 // Clear drops every entry. The capacity stays.
 func (t MapType[K, V]) Clear(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]]) {
-	d := defined(t.layout)
+	defined(t.layout).clear(m, r)
+}
+
+func (d *mapLayout[K, V]) clear(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]]) {
 	used := int(d.used.Get(m, r))
 	d.keyArray.Clear(m, d.keys.Get(m, r), 0, used)
 	d.valueArray.Clear(m, d.values.Get(m, r), 0, used)
@@ -131,40 +137,9 @@ func (t MapType[K, V]) Clear(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]]) {
 // its turn is not yielded; one added may or may not be. No key is yielded twice,
 // unless the loop itself lasts for over 500 million additions.
 func (t MapType[K, V]) All(m *serialgc.Mutator, r serialgc.Root[Map[K, V]]) iter.Seq2[K, V] {
-	return func(yield func(K, V) bool) { defined(t.layout).iterate(m, r, yield) }
-}
-
-// iterate yields the entries that are older than the loop.
-func (d *mapLayout[K, V]) iterate(m *serialgc.Mutator, root serialgc.Root[Map[K, V]], yield func(K, V) bool) {
-	r := root.Get(m)
-	began, stamps := d.clock.Get(m, r), d.stampsInUse(m, r)
-	tour := newTour(len(stamps), d.salt.Get(m, r), uint32(began), uint32(d.length.Get(m, r)))
-	for b := range tour.blocks {
-		block := tour.block(b)
-		for i := 0; i < blockLength && block < len(stamps); i++ {
-			position := block + tour.offset(i)
-			if position >= len(stamps) || !isEntry(stamps[position]) {
-				continue
-			}
-			if now := d.clock.Get(m, r); uint64(age(stamps[position], now)) < min(now-began, horizon) {
-				continue
-			}
-			if !yield(d.keyArray.Get(m, d.keys.Get(m, r), position), d.valueArray.Get(m, d.values.Get(m, r), position)) {
-				return
-			}
-			r = root.Get(m)
-			stamps = d.stampsInUse(m, r)
-		}
+	return func(yield func(K, V) bool) {
+		defined(t.layout).iterate(m, func() serialgc.Ref[Map[K, V]] { return r.Get(m) }, yield)
 	}
-}
-
-// stampsInUse returns the stamps below used, in place. They go stale as an index does.
-func (d *mapLayout[K, V]) stampsInUse(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]]) (stamps []uint32) {
-	inlineStep(func() {
-		stamps = d.stampArray.UnsafeSlice(m, d.stamps.Get(m, r))
-		stamps = stamps[:min(int(d.used.Get(m, r)), len(stamps))]
-	})
-	return stamps
 }
 
 // Is says whether r refers to a map from K to V. It is false for nil.

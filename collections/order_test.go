@@ -15,6 +15,9 @@ var evictions = []int{1, 10, orderLength / 2}
 
 const orderLength = 6000 // nearly three quarters of a power of two
 
+// Random hashes take 2.5 probes in an index that is three quarters full.
+const mostProbes = 5
+
 // meanProbes returns how many slots the search for an entry looks at.
 func meanProbes(x index) float64 {
 	probes, entries := 0, 0
@@ -27,8 +30,6 @@ func meanProbes(x index) float64 {
 }
 
 func TestEvictingAndCopyingInLoopOrderKeepProbesShort(t *testing.T) {
-	// Random hashes at this load take about 2.4 probes.
-	const most = 4
 	for _, batch := range evictions {
 		inHeapOf(t, roomy, func(m *serialgc.Mutator, _ *serialgc.Heap) {
 			r, copied := serialgc.Keep(m, numberMap.New(m)), serialgc.Keep(m, numberMap.New(m))
@@ -48,18 +49,18 @@ func TestEvictingAndCopyingInLoopOrderKeepProbesShort(t *testing.T) {
 				}
 			}
 			for _, root := range []serialgc.Root[Map[int64, int64]]{r, copied} {
-				if got := meanProbes(numberMap.layout.indexOf(m, root.Get(m))); got > most {
-					t.Errorf("after evictions of %d, a search takes %.1f probes, want at most %d", batch, got, most)
+				if got := meanProbes(numberMap.layout.indexOf(m, root.Get(m))); got > mostProbes {
+					t.Errorf("after evictions of %d, a search takes %.1f probes, want at most %d", batch, got, mostProbes)
 				}
 			}
 		})
 	}
 }
 
-func TestEvictingInLoopOrderKeepsChainsShort(t *testing.T) {
+func TestEvictingFromAWeakMapInLoopOrderKeepsProbesShort(t *testing.T) {
 	for _, batch := range evictions {
 		inHeapOf(t, roomy, func(m *serialgc.Mutator, _ *serialgc.Heap) {
-			r, keys, d, length := serialgc.Keep(m, weakValues.New(m)), serialgc.Keep(m, textArray.New(m, 4*orderLength)), weakValues.layout, 0
+			r, keys, length := serialgc.Keep(m, weakValues.New(m)), serialgc.Keep(m, textArray.New(m, 4*orderLength)), 0
 			for i := range 4 * orderLength {
 				if length == orderLength {
 					for key := range weakValues.All(m, r) {
@@ -73,14 +74,8 @@ func TestEvictingInLoopOrderKeepsChainsShort(t *testing.T) {
 				weakValues.PutIn(m, r, textArray.Get(m, keys.Get(m), i), serialgc.Value{})
 				length++
 			}
-			steps := 0
-			for chain := range d.capacity(m, r.Get(m)) {
-				for p, depth := d.start(m, r.Get(m), chain), 1; !p.at.IsNil(); p.advance(m) {
-					steps, depth = steps+depth, depth+1
-				}
-			}
-			if got := float64(steps) / float64(length); got > 2 {
-				t.Errorf("after evictions of %d, a search takes %.1f steps, want at most 2", batch, got)
+			if got := meanProbes(weakIndex(m, r)); got > mostProbes {
+				t.Errorf("after evictions of %d, a search takes %.1f probes, want at most %d", batch, got, mostProbes)
 			}
 		})
 	}

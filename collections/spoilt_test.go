@@ -45,16 +45,16 @@ func TestFullIndexEndsEveryProbe(t *testing.T) {
 	})
 }
 
-func TestCircularChainEndsEveryWalk(t *testing.T) {
+func TestFullIndexEndsEveryProbeOfAWeakMap(t *testing.T) {
 	inHeap(t, func(m *serialgc.Mutator, _ *serialgc.Heap) {
-		r, key, d := serialgc.Keep(m, weakValues.New(m)), serialgc.Keep(m, textCodec.encode(m, 0)), weakValues.layout
-		d.salt.SetIn(m, r, 0) // so every key has the same chain
-		weakValues.PutIn(m, r, key.Get(m), serialgc.Value{})
-		l := d.start(m, r.Get(m), 0).at
-		d.link.next.Set(m, l, l)
-		requirePanic(t, "data race", func() { weakValues.Len(m, r.Get(m)) })
-		requirePanic(t, "data race", func() { weakValues.Delete(m, r.Get(m), key.Get(m)) })
-		requirePanic(t, "data race", func() { weakValues.PutIn(m, r, textCodec.encode(m, 1), serialgc.Value{}) })
-		requirePanic(t, "data race", func() { weakValues.All(m, r)(func(text, serialgc.Value) bool { return true }) })
+		r, key := serialgc.Keep(m, weakValues.New(m)), serialgc.Keep(m, textCodec.encode(m, 0))
+		weakValues.PutIn(m, r, textCodec.encode(m, 1), serialgc.Value{})
+		m.CollectFull()
+		x := weakIndex(m, r)
+		for i := range x {
+			x[i] = slotFor(0, 1)
+		}
+		requirePanic(t, "data race", func() { weakValues.Get(m, r.Get(m), key.Get(m)) })
+		requirePanic(t, "data race", func() { weakValues.layout.sweepAll(m, r.Get(m)) })
 	})
 }

@@ -33,6 +33,15 @@ func (d *mapLayout[K, V]) indexOf(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]]
 	return x
 }
 
+// stampsInUse returns the stamps below used, in place. They go stale as an index does.
+func (d *mapLayout[K, V]) stampsInUse(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]]) (stamps []uint32) {
+	inlineStep(func() {
+		stamps = d.stampArray.UnsafeSlice(m, d.stamps.Get(m, r))
+		stamps = stamps[:min(int(d.used.Get(m, r)), len(stamps))]
+	})
+	return stamps
+}
+
 // find returns the hash of key, where in the index the search for it ended, and the
 // position of its entry, which is negative if there is none.
 func (d *mapLayout[K, V]) find(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]], key K) (hash uint32, i, position int) {

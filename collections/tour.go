@@ -1,6 +1,10 @@
 package collections
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/serialgc/serialgc"
+)
 
 // blockLength is how many neighbouring positions a tour visits together: enough to
 // share their cache misses.
@@ -30,6 +34,31 @@ func (t tour) block(b int) int { return (t.first + b*t.stride) & (t.blocks - 1) 
 
 // offset returns where in a block the ith visit to it is.
 func (t tour) offset(i int) int { return (t.turn + i) & (blockLength - 1) }
+
+// iterate yields the entries that are older than the loop. It asks for the map afresh
+// after each turn, and keeps only numbers meanwhile.
+func (d *mapLayout[K, V]) iterate(m *serialgc.Mutator, current func() serialgc.Ref[Map[K, V]], yield func(K, V) bool) {
+	r := current()
+	began, stamps := d.clock.Get(m, r), d.stampsInUse(m, r)
+	tour := newTour(len(stamps), d.salt.Get(m, r), uint32(began), uint32(d.length.Get(m, r)))
+	for b := range tour.blocks {
+		block := tour.block(b)
+		for i := 0; i < blockLength && block < len(stamps); i++ {
+			position := block + tour.offset(i)
+			if position >= len(stamps) || !isEntry(stamps[position]) {
+				continue
+			}
+			if now := d.clock.Get(m, r); uint64(age(stamps[position], now)) < min(now-began, horizon) {
+				continue
+			}
+			if !yield(d.keyArray.Get(m, d.keys.Get(m, r), position), d.valueArray.Get(m, d.values.Get(m, r), position)) {
+				return
+			}
+			r = current()
+			stamps = d.stampsInUse(m, r)
+		}
+	}
+}
 
 func mix(n uint64) uint64 {
 	const golden = 0x9e3779b97f4a7c15

@@ -2,8 +2,6 @@ package collections
 
 import (
 	"iter"
-	"math"
-	"math/rand/v2"
 
 	"github.com/serialgc/serialgc"
 )
@@ -17,12 +15,14 @@ import (
 // Later calls of Put take back the entry's own room.
 type WeakMap[K, V any] struct {
 	serialgc.Type[WeakMap[K, V]]
-	chains serialgc.RefField[WeakMap[K, V], serialgc.Array[serialgc.Ref[link[K, V]]]]
-	links  serialgc.Field[WeakMap[K, V], int32]  // counts those of cleared entries too
-	swept  serialgc.Field[WeakMap[K, V], int32]  // the chain that was swept last
-	serial serialgc.Field[WeakMap[K, V], uint32] // that of the newest link
-	salt   serialgc.Field[WeakMap[K, V], uint32] // as a Map's
+	table serialgc.RefField[WeakMap[K, V], weakTable[K, V]]
+	swept serialgc.Field[WeakMap[K, V], uint32] // the position to sweep next
 }
+
+// A weakTable has a weak map's ephemerons where a Map has keys, but indexed by the
+// hashes of their own keys. Those hashes are its values, since a sweep needs them
+// after the keys are gone.
+type weakTable[K, V any] = Map[serialgc.Ref[serialgc.Ephemeron[K, V]], uint32]
 
 // A WeakMapType describes the weak maps from objects of type K to V.
 type WeakMapType[K, V any] struct {
@@ -31,10 +31,9 @@ type WeakMapType[K, V any] struct {
 
 type weakMapLayout[K, V any] struct {
 	WeakMap[K, V]
-	link       link[K, V]
-	chainArray serialgc.RefArray[link[K, V]]
-	ephemeron  serialgc.EphemeronType[K, V]
-	value      serialgc.Element[V]
+	tables    *mapLayout[serialgc.Ref[serialgc.Ephemeron[K, V]], uint32]
+	ephemeron serialgc.EphemeronType[K, V]
+	value     serialgc.Element[V]
 }
 
 // DefineWeakMap returns the descriptor of the weak maps from objects of type K to
@@ -43,7 +42,7 @@ type weakMapLayout[K, V any] struct {
 func DefineWeakMap[K, V any]() WeakMapType[K, V] {
 	return WeakMapType[K, V]{&weakMapLayout[K, V]{
 		value: serialgc.DefineElement[V](), ephemeron: serialgc.DefineEphemeron[K, V](),
-		link: serialgc.Define[link[K, V]](), chainArray: serialgc.DefineRefArray[link[K, V]](),
+		tables:  DefineMap[serialgc.Ref[serialgc.Ephemeron[K, V]], uint32]().layout,
 		WeakMap: serialgc.Define[WeakMap[K, V]](),
 	}}
 }
@@ -52,8 +51,7 @@ func DefineWeakMap[K, V any]() WeakMapType[K, V] {
 func (t WeakMapType[K, V]) New(m *serialgc.Mutator) serialgc.Ref[WeakMap[K, V]] {
 	d := defined(t.layout)
 	r := serialgc.Keep(m, d.New(m))
-	d.salt.SetIn(m, r, rand.Uint32()|1)
-	d.chains.SetIn(m, r, d.chainArray.New(m, firstMapCapacity))
+	d.table.SetIn(m, r, d.tables.create(m))
 	return r.Pop(m)
 }
 
@@ -61,11 +59,10 @@ func (t WeakMapType[K, V]) New(m *serialgc.Mutator) serialgc.Ref[WeakMap[K, V]] 
 // proportion to the map's size.
 func (t WeakMapType[K, V]) Len(m *serialgc.Mutator, r serialgc.Ref[WeakMap[K, V]]) (n int) {
 	d := defined(t.layout)
-	for chain := range d.capacity(m, r) {
-		for p := d.start(m, r, chain); !p.at.IsNil(); p.advance(m) {
-			if !d.ephemeron.IsCleared(m, p.entry(m)) {
-				n++
-			}
+	table := d.table.Get(m, r)
+	for position, stamp := range d.tables.stampsInUse(m, table) {
+		if isEntry(stamp) && !d.ephemeron.IsCleared(m, d.entry(m, table, position)) {
+			n++
 		}
 	}
 	return n
@@ -74,8 +71,9 @@ func (t WeakMapType[K, V]) Len(m *serialgc.Mutator, r serialgc.Ref[WeakMap[K, V]
 // Get returns the value of key and true, or zero and false if r lacks the key.
 func (t WeakMapType[K, V]) Get(m *serialgc.Mutator, r serialgc.Ref[WeakMap[K, V]], key serialgc.Ref[K]) (value V, ok bool) {
 	d := defined(t.layout)
-	if p, found := d.find(m, r, key); found {
-		return d.ephemeron.Value(m, p.entry(m)), true
+	table := d.table.Get(m, r)
+	if _, _, position := d.find(m, table, key); position >= 0 {
+		return d.ephemeron.Value(m, d.entry(m, table, position)), true
 	}
 	return value, false
 }
@@ -86,10 +84,11 @@ func (t WeakMapType[K, V]) Put(m *serialgc.Mutator, r serialgc.Ref[WeakMap[K, V]
 	if key.IsNil() {
 		panic(errNilKey)
 	}
-	if p, found := d.find(m, r, key); found {
-		d.ephemeron.SetValue(m, p.entry(m), value)
+	table := d.table.Get(m, r)
+	if hash, _, position := d.find(m, table, key); position >= 0 {
+		d.ephemeron.SetValue(m, d.entry(m, table, position), value)
 	} else {
-		d.add(m, r, key, value)
+		d.add(m, r, hash, key, value)
 	}
 	m.Safepoint()
 }
@@ -101,51 +100,31 @@ func (t WeakMapType[K, V]) PutIn(m *serialgc.Mutator, r serialgc.Root[WeakMap[K,
 
 // Delete drops the entry of key, and says whether there was one.
 func (t WeakMapType[K, V]) Delete(m *serialgc.Mutator, r serialgc.Ref[WeakMap[K, V]], key serialgc.Ref[K]) bool {
-	p, found := defined(t.layout).find(m, r, key)
-	if found {
-		p.remove(m)
+	d := defined(t.layout)
+	table := d.table.Get(m, r)
+	_, i, position := d.find(m, table, key)
+	if position >= 0 {
+		d.tables.remove(m, table, i, position)
 	}
-	return found
+	return position >= 0
 }
 
 // Clear drops every entry.
 func (t WeakMapType[K, V]) Clear(m *serialgc.Mutator, r serialgc.Ref[WeakMap[K, V]]) {
 	d := defined(t.layout)
-	d.chainArray.Clear(m, d.chains.Get(m, r), 0, d.capacity(m, r))
-	d.links.Set(m, r, 0)
+	d.tables.clear(m, d.table.Get(m, r))
 }
 
 // All yields the keys and values of the map in a root, as [MapType.All] does. An
 // entry whose key is found dead counts as deleted.
 func (t WeakMapType[K, V]) All(m *serialgc.Mutator, r serialgc.Root[WeakMap[K, V]]) iter.Seq2[serialgc.Ref[K], V] {
-	return func(yield func(serialgc.Ref[K], V) bool) { defined(t.layout).iterate(m, r, yield) }
-}
-
-// iterate tours the ranges of ranks that the chains had when the loop began, and takes
-// each range in order. It relies only on a rank between turns, so the table may change.
-func (d *weakMapLayout[K, V]) iterate(m *serialgc.Mutator, root serialgc.Root[WeakMap[K, V]], yield func(serialgc.Ref[K], V) bool) {
-	r := root.Get(m)
-	ranges := d.capacity(m, r)
-	width := math.MaxUint64/uint64(ranges) + 1
-	tour := newTour(ranges, d.salt.Get(m, r), d.serial.Get(m, r), uint32(d.links.Get(m, r)))
-	for b := range tour.blocks {
-		for i := range blockLength {
-			n := tour.block(b) + tour.offset(i)
-			for least, last := uint64(n)*width, uint64(n+1)*width-1; n < ranges; least++ {
-				l := d.firstLive(m, r, least, last)
-				if l.IsNil() {
-					break
-				}
-				e := d.link.entry.Get(m, l)
-				least = d.link.rank.Get(m, l)
-				if !yield(d.ephemeron.Key(m, e), d.ephemeron.Value(m, e)) {
-					return
-				}
-				if r = root.Get(m); least >= last {
-					break
-				}
-			}
-		}
+	return func(yield func(serialgc.Ref[K], V) bool) {
+		d := defined(t.layout)
+		d.tables.iterate(m, func() serialgc.Ref[weakTable[K, V]] { return d.table.Get(m, r.Get(m)) },
+			func(e serialgc.Ref[serialgc.Ephemeron[K, V]], _ uint32) bool {
+				key := d.ephemeron.Key(m, e)
+				return key.IsNil() || yield(key, d.ephemeron.Value(m, e))
+			})
 	}
 }
 
@@ -162,4 +141,54 @@ func (t WeakMapType[K, V]) As(m *serialgc.Mutator, r serialgc.Ref[serialgc.Any])
 // Cast returns r as a weak map from K to V. It panics if r is neither nil nor such a map.
 func (t WeakMapType[K, V]) Cast(m *serialgc.Mutator, r serialgc.Ref[serialgc.Any]) serialgc.Ref[WeakMap[K, V]] {
 	return defined(t.layout).Cast(m, r)
+}
+
+func (d *weakMapLayout[K, V]) entry(m *serialgc.Mutator, table serialgc.Ref[weakTable[K, V]], position int) (e serialgc.Ref[serialgc.Ephemeron[K, V]]) {
+	inlineStep(func() { e = d.tables.keyArray.Get(m, d.tables.keys.Get(m, table), position) })
+	return e
+}
+
+// find is a Map's, for the keys of the ephemerons. It never finds nil, which a cleared
+// one would match.
+func (d *weakMapLayout[K, V]) find(m *serialgc.Mutator, table serialgc.Ref[weakTable[K, V]], key serialgc.Ref[K]) (hash uint32, i, position int) {
+	hash = key.Hash(m) * d.tables.salt.Get(m, table)
+	x := d.tables.indexOf(m, table)
+	if key.IsNil() {
+		return hash, 0, -1
+	}
+	i = home(hash, len(x))
+	for range x {
+		slot := x[i]
+		if position = positionIn(slot); position < 0 ||
+			hashIn(slot) == hash && serialgc.Same(m, d.ephemeron.Key(m, d.entry(m, table, position)), key) {
+			return hash, i, position
+		}
+		i = (i + 1) & (len(x) - 1)
+	}
+	panic(errRaced)
+}
+
+// add makes an entry for a key that the map lacks. It may collect.
+func (d *weakMapLayout[K, V]) add(m *serialgc.Mutator, r serialgc.Ref[WeakMap[K, V]], hash uint32, key serialgc.Ref[K], value V) {
+	roundEnded := d.sweep(m, r, sweepStep)
+	scope := m.Open()
+	root, heldKey, heldValue := serialgc.Keep(m, r), serialgc.Keep(m, key), d.value.Hold(m, value)
+	insert := func() {
+		e := d.ephemeron.New(m, heldKey.Get(m), heldValue.Get(m))
+		table := d.table.Get(m, root.Get(m))
+		d.tables.add(m, table, hash, home(hash, len(d.tables.indexOf(m, table))), e, hash)
+	}
+	err := m.Try(func() error {
+		if roundEnded {
+			d.tables.shrink(m, d.table.Get(m, r))
+		}
+		insert()
+		return nil
+	})
+	if err != nil {
+		// The heap may be full of entries that the failed attempt's collections cleared.
+		d.sweepAll(m, root.Get(m))
+		insert()
+	}
+	scope.Close()
 }

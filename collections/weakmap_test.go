@@ -14,6 +14,20 @@ var (
 	textArray  = serialgc.DefineRefArray[serialgc.String]()
 )
 
+type weakRoot = serialgc.Root[WeakMap[serialgc.String, serialgc.Value]]
+
+func tableOf(m *serialgc.Mutator, r weakRoot) serialgc.Ref[weakTable[serialgc.String, serialgc.Value]] {
+	return weakValues.layout.table.Get(m, r.Get(m))
+}
+
+func setWeakSalt(m *serialgc.Mutator, r weakRoot, salt uint32) {
+	weakValues.layout.tables.salt.Set(m, tableOf(m, r), salt)
+}
+
+func weakIndex(m *serialgc.Mutator, r weakRoot) index {
+	return weakValues.layout.tables.indexOf(m, tableOf(m, r))
+}
+
 func TestWeakMapBehavesAsAGoMapOfItsLiveKeys(t *testing.T) {
 	for round := range 16 {
 		inHeap(t, func(m *serialgc.Mutator, _ *serialgc.Heap) { mirrorWeakMap(t, m, 4<<(round/2), round%2 == 1) })
@@ -26,7 +40,7 @@ func mirrorWeakMap(t *testing.T, m *serialgc.Mutator, n int, collide bool) {
 	random, model := rand.New(rand.NewPCG(5, uint64(n))), map[int]int{}
 	r, keys := serialgc.Keep(m, weakValues.New(m)), serialgc.Keep(m, textArray.New(m, n))
 	if collide {
-		weakValues.layout.salt.SetIn(m, r, 1<<28) // leaves 16 hashes
+		setWeakSalt(m, r, 1<<28) // leaves 16 hashes
 	}
 	key := func(i int) text { return textArray.Get(m, keys.Get(m), i) }
 	for i := range n {
@@ -118,8 +132,8 @@ func TestFullWeakMapIsUnchangedAndShrinksOnceItsKeysDie(t *testing.T) {
 			weakValues.PutIn(m, r, key.Get(m), serialgc.Value{})
 			weakValues.Delete(m, r.Get(m), key.Pop(m))
 		}
-		if got := weakValues.layout.capacity(m, r.Get(m)); got != firstMapCapacity {
-			t.Errorf("an empty map still has %d chains", got)
+		if got := len(weakIndex(m, r)); got != firstMapCapacity {
+			t.Errorf("an empty map still has %d slots", got)
 		}
 	})
 }
@@ -127,7 +141,7 @@ func TestFullWeakMapIsUnchangedAndShrinksOnceItsKeysDie(t *testing.T) {
 func TestNilIsNeverAWeakKey(t *testing.T) {
 	inHeap(t, func(m *serialgc.Mutator, _ *serialgc.Heap) {
 		r := serialgc.Keep(m, weakValues.New(m))
-		weakValues.layout.salt.SetIn(m, r, 0) // so nil meets the cleared entry
+		setWeakSalt(m, r, 0) // so nil meets the cleared entry
 		weakValues.PutIn(m, r, textCodec.encode(m, 1), serialgc.Value{})
 		m.CollectFull()
 		if _, ok := weakValues.Get(m, r.Get(m), text{}); ok || weakValues.Delete(m, r.Get(m), text{}) {
@@ -169,21 +183,21 @@ func TestWeakMapCastsCheckBothTypes(t *testing.T) {
 
 func TestPutIntoAFullHeapTakesBackEveryDeadEntry(t *testing.T) {
 	const dead = 5
-	if got := deadEntriesTakenBack(t, dead, false); got != dead {
+	if got := deadEntriesTakenBack(t, dead, dead); got != dead {
 		t.Errorf("Put took back %d entries, want %d", got, dead)
 	}
 }
 
 func TestPutIntoAFullHeapUsesTheRoomThatItsOwnSweepFrees(t *testing.T) {
-	if got := deadEntriesTakenBack(t, 1, true); got != 1 {
-		t.Errorf("Put took back %d entries, want 1", got)
+	if got := deadEntriesTakenBack(t, sweepStep+1, 0); got != sweepStep {
+		t.Errorf("Put took back %d entries, want %d", got, sweepStep)
 	}
 }
 
-// deadEntriesTakenBack lets some keys die, fills the heap, and puts one more key.
-// The dead lie all within or all beyond the few chains that any Put sweeps: one that
-// is swept makes room for the new entry, and then the rest need not be looked for.
-func deadEntriesTakenBack(t *testing.T, dead int, withinSweep bool) (taken int) {
+// deadEntriesTakenBack lets the first keys die, fills the heap, and puts one more key,
+// whose sweep starts at the given position. If that sweep meets a dead entry, it makes
+// room for the new one, and the rest need not be looked for.
+func deadEntriesTakenBack(t *testing.T, dead int, swept uint32) (taken int) {
 	inHeapOf(t, serialgc.Config{MaxHeapSize: 2 << 20, UseGCOverheadLimit: new(false)}, func(m *serialgc.Mutator, _ *serialgc.Heap) {
 		const n = 3000
 		r, keys, d := serialgc.Keep(m, weakValues.New(m)), serialgc.Keep(m, textArray.New(m, n)), weakValues.layout
@@ -191,18 +205,9 @@ func deadEntriesTakenBack(t *testing.T, dead int, withinSweep bool) (taken int) 
 			textArray.SetIn(m, keys, i, textCodec.encode(m, i))
 			weakValues.PutIn(m, r, textArray.Get(m, keys.Get(m), i), serialgc.Value{})
 		}
-		chainOf := func(i int) int {
-			p, _ := d.find(m, r.Get(m), textArray.Get(m, keys.Get(m), i))
-			return p.chain
-		}
-		first, mask := chainOf(0), d.capacity(m, r.Get(m))-1
-		d.swept.SetIn(m, r, int32((first-1)&mask))
-		for i, left := 0, dead; left > 0; i++ {
-			if (chainOf(i)-first)&mask < sweepStep == withinSweep {
-				textArray.SetIn(m, keys, i, text{})
-				left--
-			}
-		}
+		// The keys took their positions in order.
+		textArray.Clear(m, keys.Get(m), 0, dead)
+		d.swept.SetIn(m, r, swept)
 		last, ballast, cells := serialgc.Keep(m, textCodec.encode(m, n)), serialgc.KeepValue(m, serialgc.Value{}), serialgc.DefineValueArray()
 		for _, length := range []int{100, 1} {
 			_ = m.Try(func() error { // ends only by running out
@@ -214,26 +219,47 @@ func deadEntriesTakenBack(t *testing.T, dead int, withinSweep bool) (taken int) 
 			})
 		}
 		weakValues.PutIn(m, r, last.Get(m), serialgc.Value{})
-		taken = n + 1 - int(d.links.Get(m, r.Get(m)))
+		taken = n + 1 - int(d.tables.length.Get(m, tableOf(m, r)))
 	})
 	return taken
 }
 
-func TestChainsStayShortWhenEntriesArePromoted(t *testing.T) {
+func TestProbesStayShortWhenEntriesArePromoted(t *testing.T) {
 	inHeap(t, func(m *serialgc.Mutator, _ *serialgc.Heap) {
-		r, d, longest := serialgc.Keep(m, weakValues.New(m)), weakValues.layout, 0
+		r := serialgc.Keep(m, weakValues.New(m))
 		for range 30 {
 			for range 5000 {
 				weakValues.PutIn(m, r, serialgc.Strings.New(m, ""), serialgc.Value{})
 			}
-			for chain := range d.capacity(m, r.Get(m)) {
-				for p, length := d.start(m, r.Get(m), chain), 1; !p.at.IsNil(); p.advance(m) {
-					longest, length = max(longest, length), length+1
-				}
+			if got := meanProbes(weakIndex(m, r)); got > mostProbes {
+				t.Fatalf("a search takes %.1f probes, want at most %d", got, mostProbes)
 			}
 		}
-		if longest > 50 {
-			t.Errorf("a chain had %d links", longest)
+	})
+}
+
+func TestWeakMapShrinksInALoopThatStillYieldsEachKeyOnce(t *testing.T) {
+	inHeap(t, func(m *serialgc.Mutator, _ *serialgc.Heap) {
+		const n = 5000
+		r, keys := serialgc.Keep(m, weakValues.New(m)), serialgc.Keep(m, textArray.New(m, n))
+		for i := range n {
+			textArray.SetIn(m, keys, i, textCodec.encode(m, i))
+			weakValues.PutIn(m, r, textArray.Get(m, keys.Get(m), i), serialgc.Value{})
+		}
+		textArray.Clear(m, keys.Get(m), loopLength, n-loopLength)
+		m.CollectFull()
+		var got []int
+		for key := range weakValues.All(m, r) {
+			got = append(got, textCodec.decode(m, key))
+			for range n / 10 {
+				key := serialgc.Keep(m, textCodec.encode(m, -1))
+				weakValues.PutIn(m, r, key.Get(m), serialgc.Value{})
+				weakValues.Delete(m, r.Get(m), key.Pop(m))
+			}
+		}
+		requireEachOnce(t, got)
+		if slots := len(weakIndex(m, r)); slots > 4*loopLength {
+			t.Errorf("%d entries have %d slots", loopLength, slots)
 		}
 	})
 }
