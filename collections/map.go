@@ -14,15 +14,16 @@ import (
 // their contents and other objects by identity. A nil Ref can be a key.
 type Map[K, V any] struct {
 	serialgc.Type[Map[K, V]]
-	index  serialgc.RefField[Map[K, V], serialgc.Array[uint64]]
-	stamps serialgc.RefField[Map[K, V], serialgc.Array[uint32]]
-	keys   serialgc.RefField[Map[K, V], serialgc.Array[K]]
-	values serialgc.RefField[Map[K, V], serialgc.Array[V]]
-	clock  serialgc.Field[Map[K, V], uint64] // ticks for each new entry
-	length serialgc.Field[Map[K, V], int32]
-	used   serialgc.Field[Map[K, V], uint32] // no position from this one on has an entry
-	free   serialgc.Field[Map[K, V], uint32] // the first position on the free list plus one, or zero
-	salt   serialgc.Field[Map[K, V], uint32] // odd; gives each map hashes and an order of its own
+	index   serialgc.RefField[Map[K, V], serialgc.Array[uint64]]
+	stamps  serialgc.RefField[Map[K, V], serialgc.Array[uint32]]
+	keys    serialgc.RefField[Map[K, V], serialgc.Array[K]]
+	values  serialgc.RefField[Map[K, V], serialgc.Array[V]]
+	clock   serialgc.Field[Map[K, V], uint64] // ticks for each new entry
+	length  serialgc.Field[Map[K, V], int32]
+	used    serialgc.Field[Map[K, V], uint32] // no position from this one on has an entry
+	free    serialgc.Field[Map[K, V], uint32] // the first position on the free list plus one, or zero
+	changes serialgc.Field[Map[K, V], uint32] // counts updates and deletions, as a hint to loops
+	salt    serialgc.Field[Map[K, V], uint32] // odd; gives each map hashes and an order of its own
 }
 
 // A MapType describes the maps from K to V.
@@ -88,6 +89,7 @@ func (t MapType[K, V]) Put(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]], key K
 	d := defined(t.layout)
 	if hash, i, position := d.find(m, r, key); position >= 0 {
 		d.valueArray.Set(m, d.values.Get(m, r), position, value)
+		d.noteChange(m, r)
 	} else {
 		d.add(m, r, hash, i, key, value)
 	}
@@ -130,7 +132,7 @@ func (d *mapLayout[K, V]) clear(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]]) 
 }
 
 // All yields the keys and values of the map in a root, in an order that differs
-// from map to map and after each change. It never collects by itself.
+// from map to map and as keys come and go. It never collects by itself.
 //
 // The loop's body may allocate and may change the map. An entry that is there
 // throughout is yielded once, with the value that it then has; one deleted before
@@ -138,7 +140,11 @@ func (d *mapLayout[K, V]) clear(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]]) 
 // unless the loop itself lasts for over 500 million additions.
 func (t MapType[K, V]) All(m *serialgc.Mutator, r serialgc.Root[Map[K, V]]) iter.Seq2[K, V] {
 	return func(yield func(K, V) bool) {
-		defined(t.layout).iterate(m, func() serialgc.Ref[Map[K, V]] { return r.Get(m) }, yield)
+		d := defined(t.layout)
+		hashAt := func(r serialgc.Ref[Map[K, V]], position int) uint32 {
+			return d.key.Hash(m, d.keyArray.Get(m, d.keys.Get(m, r), position)) * d.salt.Get(m, r)
+		}
+		d.iterate(m, func() serialgc.Ref[Map[K, V]] { return r.Get(m) }, hashAt, yield)
 	}
 }
 

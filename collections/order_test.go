@@ -98,3 +98,23 @@ func TestDrainingByFirstEntriesPassesFewGaps(t *testing.T) {
 		t.Errorf("a loop visits %d positions to find an entry, want at most 40", got)
 	}
 }
+
+func TestLoopThatChangesALargeMapYieldsEachEntryOnce(t *testing.T) {
+	inHeapOf(t, roomy, func(m *serialgc.Mutator, _ *serialgc.Heap) {
+		const n = uncachedLength + 2 // so the last block is not whole
+		r := serialgc.Keep(m, numberMap.New(m))
+		for k := range int64(n) {
+			numberMap.PutIn(m, r, k, k)
+		}
+		for k, v := range numberMap.All(m, r) {
+			if numberMap.PutIn(m, r, k, v+1); k%2 == 0 {
+				numberMap.DeleteIn(m, r, k)
+			}
+		}
+		for k := range int64(n) {
+			if v, ok := numberMap.GetIn(m, r, k); ok != (k%2 == 1) || ok && v != k+1 {
+				t.Fatalf("key %d gave %d, %v", k, v, ok)
+			}
+		}
+	})
+}

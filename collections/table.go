@@ -108,6 +108,7 @@ func limitAges(stamps []uint32, clock uint64) {
 // remove drops the entry at a position, which the index has at i.
 func (d *mapLayout[K, V]) remove(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]], i, position int) {
 	d.indexOf(m, r).remove(i)
+	d.noteChange(m, r)
 	d.keyArray.Set(m, d.keys.Get(m, r), position, *new(K))
 	d.valueArray.Set(m, d.values.Get(m, r), position, *new(V))
 	d.stampArray.Set(m, d.stamps.Get(m, r), position, d.free.Get(m, r)<<1)

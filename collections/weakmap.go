@@ -87,6 +87,7 @@ func (t WeakMapType[K, V]) Put(m *serialgc.Mutator, r serialgc.Ref[WeakMap[K, V]
 	table := d.table.Get(m, r)
 	if hash, _, position := d.find(m, table, key); position >= 0 {
 		d.ephemeron.SetValue(m, d.entry(m, table, position), value)
+		d.tables.noteChange(m, table)
 	} else {
 		d.add(m, r, hash, key, value)
 	}
@@ -120,7 +121,10 @@ func (t WeakMapType[K, V]) Clear(m *serialgc.Mutator, r serialgc.Ref[WeakMap[K, 
 func (t WeakMapType[K, V]) All(m *serialgc.Mutator, r serialgc.Root[WeakMap[K, V]]) iter.Seq2[serialgc.Ref[K], V] {
 	return func(yield func(serialgc.Ref[K], V) bool) {
 		d := defined(t.layout)
-		d.tables.iterate(m, func() serialgc.Ref[weakTable[K, V]] { return d.table.Get(m, r.Get(m)) },
+		hashAt := func(table serialgc.Ref[weakTable[K, V]], position int) uint32 {
+			return d.tables.valueArray.Get(m, d.tables.values.Get(m, table), position)
+		}
+		d.tables.iterate(m, func() serialgc.Ref[weakTable[K, V]] { return d.table.Get(m, r.Get(m)) }, hashAt,
 			func(e serialgc.Ref[serialgc.Ephemeron[K, V]], _ uint32) bool {
 				key := d.ephemeron.Key(m, e)
 				return key.IsNil() || yield(key, d.ephemeron.Value(m, e))

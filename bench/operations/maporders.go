@@ -129,6 +129,19 @@ func mapOrderOperations(m *serialgc.Mutator, n int) (ops []operation) {
 			sum += t[k]
 		}
 		return sum
+	}}, operation{"Orders: Map.Put, loop order", n, fill(orders[0].numbers), func() (sum int) {
+		for k, v := range numberMap.All(m, root) {
+			numberMap.PutIn(m, root, k, v)
+			sum += v
+		}
+		return sum
+	}, func() (sum int) {
+		t := table
+		for k, v := range t {
+			t[k] = v
+			sum += v
+		}
+		return sum
 	}}, operation{"Orders: Map.Put, another's loop order", n, fill(orders[0].numbers), func() (sum int) {
 		copied := serialgc.Keep(m, numberMap.New(m))
 		for k, v := range numberMap.All(m, root) {

@@ -134,6 +134,19 @@ func weakMapOrderOperations(m *serialgc.Mutator, n int) (ops []operation) {
 			sum += t[k]
 		}
 		return sum
+	}}, operation{"Orders: WeakMap.Put, loop order", n, fill(orders[0].numbers), func() (sum int) {
+		for k, v := range weakMap.All(m, root) {
+			weakMap.PutIn(m, root, k, v)
+			sum += v
+		}
+		return sum
+	}, func() (sum int) {
+		t := table
+		for k, v := range t {
+			t[k] = v
+			sum += v
+		}
+		return sum
 	}}, operation{"Orders: WeakMap.Put, another's loop order", n, fill(orders[0].numbers), func() (sum int) {
 		copied := serialgc.Keep(m, weakMap.New(m))
 		for k, v := range weakMap.All(m, root) {
