@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/serialgc/serialgc/internal/card"
@@ -12,28 +13,29 @@ import (
 )
 
 // An UnsafeVector reaches the elements of an array through the object that owns
-// it, with one check of the Ref. It is the core of collections.List, which programs
-// should use instead.
+// it, with one check of the Ref and one of the index. It is the core of
+// collections.List, which programs should use instead.
 //
-// The object has a count of the elements in use. A data race can make it exceed the
-// array's length, so each operation reads both fields once and stays within that array.
-// Nothing checks that the count is zero while the array is nil: if it is not, the
-// operations may corrupt the heap.
+// The object has a count of the elements in use. It shares a word with the array, and
+// each operation reads and writes that word whole, so even in a data race the count in
+// hand fits the array in hand. Setting either field directly may corrupt the heap.
 type UnsafeVector[O, E any] struct {
 	_ [0]func(*O, *E)
 	// defined has every bit set, but in the zero descriptor.
 	defined uint32
 }
 
-// vectorFields follow the header.
+// A vectorWord follows the header, and holds the count above the array.
+//
+// Writing back an array that was read from it needs no barrier, even if a race has
+// replaced the array meanwhile: whoever first stored it there dirties the card.
+type vectorWord uint64
+
 type vectorFields struct{ array, count uint32 }
 
-// read takes both fields in one load, so that no race can pair a count with the nil
-// array that came before it.
-func (f *vectorFields) read() vectorFields {
-	both := *(*uint64)(unsafe.Pointer(f))
-	return vectorFields{uint32(both), uint32(both >> 32)}
-}
+func (w vectorWord) fields() vectorFields { return vectorFields{uint32(w), uint32(w >> 32)} }
+
+const oneElement vectorWord = 1 << 32
 
 // UnsafeVectorOf joins two fields. It panics with an error matching [ErrLayout]
 // unless they come first in the object, as they do if O has no others.
@@ -45,7 +47,7 @@ func UnsafeVectorOf[O, E any](array RefField[O, Array[E]], count Field[O, int32]
 }
 
 // vector is at, with one branch fewer: a loop of Gets is bound by its branches.
-func (m *Mutator) vector(r ref, defined uint32) *vectorFields {
+func (m *Mutator) vector(r ref, defined uint32) *vectorWord {
 	if r.addr == 0 || r.stamp&defined != m.core.Stamp {
 		m.at(r, object.WordSize)
 		panic(errUndefined)
@@ -53,25 +55,25 @@ func (m *Mutator) vector(r ref, defined uint32) *vectorFields {
 	if raceDetector {
 		m.core.RaceProbe = true
 	}
-	return (*vectorFields)(unsafe.Add(m.core.Base, r.addr*object.WordSize+object.WordSize))
+	return (*vectorWord)(unsafe.Add(m.core.Base, r.addr*object.WordSize+object.WordSize))
 }
 
 // Len returns the count.
 func (v UnsafeVector[O, E]) Len(m *Mutator, o Ref[O]) (n int) {
-	inline(func() { n = int(m.vector(o.r, v.defined).count) })
+	inline(func() { n = int(m.vector(o.r, v.defined).fields().count) })
 	return n
 }
 
 // Get returns element i, which must be in use.
 func (v UnsafeVector[O, E]) Get(m *Mutator, o Ref[O], i int) (e E) {
-	inline(func() { e = loadElement[E](m, m.vector(o.r, v.defined).read().having(m, i).element(m, i, storedSize[E]())) })
+	inline(func() { e = loadElement[E](m, m.vector(o.r, v.defined).fields().having(i).element(m, i, storedSize[E]())) })
 	return e
 }
 
 // Set changes element i, which must be in use.
 func (v UnsafeVector[O, E]) Set(m *Mutator, o Ref[O], i int, e E) {
 	inline(func() {
-		f := m.vector(o.r, v.defined).read().having(m, i)
+		f := m.vector(o.r, v.defined).fields().having(i)
 		storeElement(m, heap.Addr(f.array), f.element(m, i, storedSize[E]()), e)
 	})
 }
@@ -79,10 +81,11 @@ func (v UnsafeVector[O, E]) Set(m *Mutator, o Ref[O], i int, e E) {
 // Push adds e after the elements in use, unless the array is nil or full.
 func (v UnsafeVector[O, E]) Push(m *Mutator, o Ref[O], e E) (ok bool) {
 	inline(func() {
-		fields := m.vector(o.r, v.defined)
-		if f := fields.read(); f.array != 0 && f.count < *m.core.Length(heap.Addr(f.array)) {
+		word := m.vector(o.r, v.defined)
+		w := *word
+		if f := w.fields(); f.array != 0 && f.count < *m.core.Length(heap.Addr(f.array)) {
 			storeElement(m, heap.Addr(f.array), f.element(m, int(f.count), storedSize[E]()), e)
-			fields.count, ok = f.count+1, true
+			*word, ok = w+oneElement, true
 		}
 	})
 	return ok
@@ -91,10 +94,11 @@ func (v UnsafeVector[O, E]) Push(m *Mutator, o Ref[O], e E) (ok bool) {
 // Pop takes out the last element in use, if there is one. A reference is left nil.
 func (v UnsafeVector[O, E]) Pop(m *Mutator, o Ref[O]) (e E, ok bool) {
 	inline(func() {
-		fields := m.vector(o.r, v.defined)
-		if f := fields.read(); f.count > 0 {
-			p := f.holding(m, int(f.count-1)).element(m, int(f.count-1), storedSize[E]())
-			fields.count, e, ok = f.count-1, loadElement[E](m, p), true
+		word := m.vector(o.r, v.defined)
+		w := *word
+		if f := w.fields(); f.count > 0 {
+			p := f.element(m, int(f.count-1), storedSize[E]())
+			*word, e, ok = w-oneElement, loadElement[E](m, p), true
 			if isTraced[E]() {
 				storeElement(m, 0, p, *new(E)) // nil needs no barrier
 			}
@@ -108,11 +112,11 @@ func (v UnsafeVector[O, E]) All(m *Mutator, o Root[O]) iter.Seq2[int, E] {
 	return func(yield func(int, E) bool) {
 		m.vector(m.rooted(o.h), v.defined) // checks the descriptor once for the whole loop
 		for i := 0; ; i++ {
-			f := m.vector(m.rooted(o.h), math.MaxUint32).read()
+			f := m.vector(m.rooted(o.h), math.MaxUint32).fields()
 			if i >= int(f.count) {
 				return
 			}
-			if !yield(i, loadElement[E](m, f.holding(m, i).element(m, i, storedSize[E]()))) {
+			if !yield(i, loadElement[E](m, f.element(m, i, storedSize[E]()))) {
 				return
 			}
 		}
@@ -122,14 +126,37 @@ func (v UnsafeVector[O, E]) All(m *Mutator, o Root[O]) iter.Seq2[int, E] {
 // Backward is All from last to first.
 func (v UnsafeVector[O, E]) Backward(m *Mutator, o Root[O]) iter.Seq2[int, E] {
 	return func(yield func(int, E) bool) {
-		for i := int(m.vector(m.rooted(o.h), v.defined).count) - 1; i >= 0; i-- {
-			f := m.vector(m.rooted(o.h), math.MaxUint32).read()
+		for i := int(m.vector(m.rooted(o.h), v.defined).fields().count) - 1; i >= 0; i-- {
+			f := m.vector(m.rooted(o.h), math.MaxUint32).fields()
 			if i >= int(f.count) {
 				i = int(f.count)
-			} else if !yield(i, loadElement[E](m, f.holding(m, i).element(m, i, storedSize[E]()))) {
+			} else if !yield(i, loadElement[E](m, f.element(m, i, storedSize[E]()))) {
 				return
 			}
 		}
+	}
+}
+
+// Truncate drops the elements from n on, if there are any. References are left nil.
+func (v UnsafeVector[O, E]) Truncate(m *Mutator, o Ref[O], n int) {
+	word := m.vector(o.r, v.defined)
+	if f := word.fields(); uint(n) < uint(f.count) {
+		clear(m.elements(ref{heap.Addr(f.array), m.core.Stamp}, n, int(f.count)-n, storedSize[E]()))
+		*word = vectorWord(f.array) + vectorWord(n)*oneElement
+	}
+}
+
+// MoveTo copies the elements in use to a, which must have room, and makes it the array.
+func (v UnsafeVector[O, E]) MoveTo(m *Mutator, o Ref[O], a Ref[Array[E]]) {
+	word := m.vector(o.r, v.defined)
+	f := word.fields()
+	if f.count > 0 {
+		v.Copy(m, a, 0, Ref[Array[E]]{r: ref{heap.Addr(f.array), m.core.Stamp}}, 0, int(f.count))
+	}
+	// Atomic, so that no racing reader sees the array before its contents.
+	atomic.StoreUint64((*uint64)(word), uint64(vectorWord(m.addrOrNil(a.r))+vectorWord(f.count)*oneElement))
+	if o.r.addr < m.core.Boundary {
+		remember(m, unsafe.Pointer(word), a.r.addr)
 	}
 }
 
@@ -149,23 +176,12 @@ func (UnsafeVector[O, E]) Copy(m *Mutator, dst Ref[Array[E]], to int, src Ref[Ar
 }
 
 // having returns f once it has checked that element i is in use.
-func (f vectorFields) having(m *Mutator, i int) vectorFields {
+func (f vectorFields) having(i int) vectorFields {
 	if uint(i) >= uint(f.count) {
 		panic(vectorIndexError{i, uint(f.count)})
 	}
-	return f.holding(m, i)
-}
-
-// holding returns f once it has checked that its array, which is not nil, has an element i.
-func (f vectorFields) holding(m *Mutator, i int) vectorFields {
-	if uint32(i) >= *m.core.Length(heap.Addr(f.array)) {
-		panic(errVectorRaced)
-	}
 	return f
 }
-
-const errVectorRaced heap.Misuse = "serialgc: this list was spoilt by a data race; " +
-	"guard it with a Mutex while any goroutine changes it"
 
 type vectorIndexError struct {
 	index int

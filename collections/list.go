@@ -17,7 +17,7 @@ const firstListCapacity = 10
 type List[E any] struct {
 	serialgc.Type[List[E]]
 	// elements is nil until the list first needs room, and holds no reference from length on.
-	// The vector relies on its not being nil while length is above zero.
+	// Only the vector may set either field.
 	elements serialgc.RefField[List[E], serialgc.Array[E]]
 	length   serialgc.Field[List[E], int32]
 }
@@ -141,14 +141,10 @@ func (t ListType[E]) Pop(m *serialgc.Mutator, l serialgc.Ref[List[E]]) E {
 
 // Truncate drops all but the first length elements. The capacity stays.
 func (t ListType[E]) Truncate(m *serialgc.Mutator, l serialgc.Ref[List[E]], length int) {
-	d, n := t.layout, t.Len(m, l)
-	if uint(length) > uint(n) {
+	if n := t.Len(m, l); uint(length) > uint(n) {
 		panic(rangeError{"new length", length, n})
 	}
-	if length < n {
-		d.array.Clear(m, d.elements.Get(m, l), length, n-length)
-		d.length.Set(m, l, int32(length))
-	}
+	t.vector.Truncate(m, l, length)
 }
 
 // Clear drops every element. The capacity stays.
@@ -168,15 +164,12 @@ func (t ListType[E]) Grow(m *serialgc.Mutator, l serialgc.Ref[List[E]], n int) {
 
 // grow gives l a capacity of at least needed, and returns l afresh.
 func (t ListType[E]) grow(m *serialgc.Mutator, l serialgc.Ref[List[E]], needed int) serialgc.Ref[List[E]] {
-	d, n, capacity := t.layout, t.Len(m, l), t.Cap(m, l)
+	d, capacity := t.layout, t.Cap(m, l)
 	capacity += min(capacity/2, serialgc.MaxLength-capacity)
 	list := serialgc.Keep(m, l)
 	elements := d.array.New(m, max(needed, capacity, firstListCapacity))
 	l = list.Pop(m)
-	if n > 0 {
-		t.vector.Copy(m, elements, 0, d.elements.Get(m, l), 0, n)
-	}
-	d.elements.Set(m, l, elements)
+	t.vector.MoveTo(m, l, elements)
 	return l
 }
 

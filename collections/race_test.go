@@ -74,6 +74,17 @@ func TestRaceOnAListLeavesTheHeapSound(t *testing.T) {
 	})
 }
 
+func TestRacingAppendsAndStoresStayWithinTheList(t *testing.T) {
+	race(t, numberList.New, func(m *serialgc.Mutator, l serialgc.Root[List[int64]], _, n int) {
+		numberList.AppendIn(m, l, int64(n))
+		bystander := serialgc.Keep(m, textCodec.encode(m, n))
+		numberList.SetIn(m, l, numberList.Len(m, l.Get(m))-1, -1)
+		if got := textCodec.decode(m, bystander.Get(m)); got != n {
+			t.Errorf("another object holds %d, want %d", got, n)
+		}
+	})
+}
+
 func TestRaceOnAMapLeavesTheHeapSound(t *testing.T) {
 	race(t, textMap.New, func(m *serialgc.Mutator, r serialgc.Root[Map[text, text]], op, n int) {
 		switch key := textCodec.encode(m, n); {

@@ -1,6 +1,7 @@
 package collections
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/serialgc/serialgc"
@@ -8,23 +9,17 @@ import (
 
 // These tests plant what a data race leaves only now and then.
 
-func TestListLongerThanItsArrayStaysWithinIt(t *testing.T) {
+func TestGrowthThatLostARaceNeverShortensAList(t *testing.T) {
 	inHeap(t, func(m *serialgc.Mutator, _ *serialgc.Heap) {
-		const past = firstListCapacity
-		list := serialgc.Keep(m, numberList.New(m))
-		numberList.AppendIn(m, list, 1)
-		bystander := serialgc.Keep(m, textCodec.encode(m, 7))
-		numberList.layout.length.SetIn(m, list, past+1)
-		requirePanic(t, "data race", func() { numberList.Get(m, list.Get(m), past) })
-		requirePanic(t, "data race", func() { numberList.SetIn(m, list, past, -1) })
-		requirePanic(t, "data race", func() { numberList.Pop(m, list.Get(m)) })
-		requirePanic(t, "data race", func() { numberList.All(m, list)(func(int, int64) bool { return true }) })
-		requirePanic(t, "data race", func() { numberList.Backward(m, list)(nil) })
-		requirePanic(t, "out of range", func() { numberList.Remove(m, list.Get(m), 0) })
-		requirePanic(t, "out of range", func() { numberList.Clear(m, list.Get(m)) })
-		requirePanic(t, "out of range", func() { numberList.AppendIn(m, list, -1) })
-		if got := textCodec.decode(m, bystander.Get(m)); got != 7 {
-			t.Errorf("the next object holds %d, want 7", got)
+		list, want := serialgc.Keep(m, numberList.New(m)), make([]int, 100)
+		late := serialgc.Keep(m, numberList.layout.array.New(m, firstListCapacity))
+		for i := range want {
+			numberList.AppendIn(m, list, int64(i))
+			want[i] = i
+		}
+		requirePanic(t, "out of range", func() { numberList.vector.MoveTo(m, list.Get(m), late.Get(m)) })
+		if got := contents(m, numberCodec[int64](), list); !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
 		}
 	})
 }
