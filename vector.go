@@ -66,7 +66,9 @@ func (v UnsafeVector[O, E]) Len(m *Mutator, o Ref[O]) (n int) {
 
 // Get returns element i, which must be in use.
 func (v UnsafeVector[O, E]) Get(m *Mutator, o Ref[O], i int) (e E) {
-	inline(func() { e = loadElement[E](m, m.vector(o.r, v.defined).fields().having(i).element(m, i, storedSize[E]())) })
+	inline(func() {
+		e = loadElement[E](m, m.vector(o.r, v.defined).fields().having(i).element(m, i, storedSize[E]()))
+	})
 	return e
 }
 
