@@ -67,15 +67,21 @@ func (t ArrayType[E]) SetIn(m *Mutator, a Root[Array[E]], i int, e E) { t.Set(m,
 
 // Copy copies n elements from src[from:] to dst[to:]. The two may overlap.
 func (ArrayType[E]) Copy(m *Mutator, dst Ref[Array[E]], to int, src Ref[Array[E]], from, n int) {
-	target, source := m.elements(dst.r, to, n, storedSize[E]()), m.elements(src.r, from, n, storedSize[E]())
+	target, source := m.copyElements(dst.r, to, src.r, from, n, storedSize[E]())
+	if isTraced[E]() && dst.r.addr < m.core.Boundary {
+		rememberCopy[E](m, target, source)
+	}
+}
+
+// copyElements leaves the write barrier to its caller.
+func (m *Mutator) copyElements(dst ref, to int, src ref, from, n int, size uint64) (target, source []byte) {
+	target, source = m.elements(dst, to, n, size), m.elements(src, from, n, size)
 	if raceDetector {
 		raceReadSlice(m, source)
 		raceWriteSlice(m, target)
 	}
 	copy(target, source)
-	if isTraced[E]() && dst.r.addr < m.core.Boundary {
-		rememberCopy[E](m, target, source)
-	}
+	return target, source
 }
 
 // Clear sets the n elements from a[from] on to zero or nil.

@@ -53,7 +53,7 @@ func (m *Mutator) vector(r ref, defined uint32) *vectorWord {
 		panic(errUndefined)
 	}
 	if raceDetector {
-		m.core.RaceProbe = true
+		m.core.RaceRead(m.at(r, object.WordSize), object.WordSize)
 	}
 	return (*vectorWord)(unsafe.Add(m.core.Base, r.addr*object.WordSize+object.WordSize))
 }
@@ -87,6 +87,9 @@ func (v UnsafeVector[O, E]) Push(m *Mutator, o Ref[O], e E) (ok bool) {
 		w := *word
 		if f := w.fields(); f.array != 0 && f.count < *m.core.Length(heap.Addr(f.array)) {
 			storeElement(m, heap.Addr(f.array), f.element(m, int(f.count), storedSize[E]()), e)
+			if raceDetector {
+				m.core.RaceWrite(unsafe.Pointer(word), object.WordSize)
+			}
 			*word, ok = w+oneElement, true
 		}
 	})
@@ -100,6 +103,9 @@ func (v UnsafeVector[O, E]) Pop(m *Mutator, o Ref[O]) (e E, ok bool) {
 		w := *word
 		if f := w.fields(); f.count > 0 {
 			p := f.element(m, int(f.count-1), storedSize[E]())
+			if raceDetector {
+				m.core.RaceWrite(unsafe.Pointer(word), object.WordSize)
+			}
 			*word, e, ok = w-oneElement, loadElement[E](m, p), true
 			if isTraced[E]() {
 				storeElement(m, 0, p, *new(E)) // nil needs no barrier
@@ -143,7 +149,10 @@ func (v UnsafeVector[O, E]) Backward(m *Mutator, o Root[O]) iter.Seq2[int, E] {
 func (v UnsafeVector[O, E]) Truncate(m *Mutator, o Ref[O], n int) {
 	word := m.vector(o.r, v.defined)
 	if f := word.fields(); uint(n) < uint(f.count) {
-		clear(m.elements(ref{heap.Addr(f.array), m.core.Stamp}, n, int(f.count)-n, storedSize[E]()))
+		ArrayType[E]{}.Clear(m, Ref[Array[E]]{r: ref{heap.Addr(f.array), m.core.Stamp}}, n, int(f.count)-n)
+		if raceDetector {
+			m.core.RaceWrite(unsafe.Pointer(word), object.WordSize)
+		}
 		*word = vectorWord(f.array) + vectorWord(n)*oneElement
 	}
 }
@@ -154,6 +163,9 @@ func (v UnsafeVector[O, E]) MoveTo(m *Mutator, o Ref[O], a Ref[Array[E]]) {
 	f := word.fields()
 	if f.count > 0 {
 		v.Copy(m, a, 0, Ref[Array[E]]{r: ref{heap.Addr(f.array), m.core.Stamp}}, 0, int(f.count))
+	}
+	if raceDetector {
+		m.core.RaceWrite(unsafe.Pointer(word), object.WordSize)
 	}
 	// Atomic, so that no racing reader sees the array before its contents.
 	atomic.StoreUint64((*uint64)(word), uint64(vectorWord(m.addrOrNil(a.r))+vectorWord(f.count)*oneElement))
@@ -166,8 +178,7 @@ func (v UnsafeVector[O, E]) MoveTo(m *Mutator, o Ref[O], a Ref[Array[E]]) {
 // one looks for young references to choose the cards to dirty, and a race can hide
 // one from it. This one dirties every card that it writes to.
 func (UnsafeVector[O, E]) Copy(m *Mutator, dst Ref[Array[E]], to int, src Ref[Array[E]], from, n int) {
-	target := m.elements(dst.r, to, n, storedSize[E]())
-	copy(target, m.elements(src.r, from, n, storedSize[E]()))
+	target, _ := m.copyElements(dst.r, to, src.r, from, n, storedSize[E]())
 	if isTraced[E]() && n > 0 && dst.r.addr < m.core.Boundary {
 		first := heap.Addr(m.offsetOf(unsafe.Pointer(&target[0])) / object.WordSize)
 		last := heap.Addr(m.offsetOf(unsafe.Pointer(&target[len(target)-1])) / object.WordSize)

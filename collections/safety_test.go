@@ -3,6 +3,7 @@ package collections
 import (
 	"context"
 	"errors"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -176,6 +177,9 @@ func TestCastsTellElementTypesApart(t *testing.T) {
 }
 
 func TestOperationsAllocateNothingInGo(t *testing.T) {
+	if build, _ := debug.ReadBuildInfo(); slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("a race build allocates the heap's shadow")
+	}
 	inHeap(t, func(m *serialgc.Mutator, _ *serialgc.Heap) {
 		allocations := testing.AllocsPerRun(50, func() {
 			list, r := serialgc.Keep(m, textList.New(m)), serialgc.Keep(m, textMap.New(m))
