@@ -179,3 +179,29 @@ func TestCleanerMayEnterItsHeapButNotCloseIt(t *testing.T) {
 		}
 	})
 }
+
+func TestOfTwoSubscribersThatWouldWaitForEachOtherTheSecondIsRefused(t *testing.T) {
+	a, b := newHeap(t, smallest), newHeap(t, smallest)
+	inB, bTried, tried := make(chan struct{}), make(chan struct{}), make(chan error, 1)
+	subscribed := make(chan struct{})
+	cancelB := b.Subscribe(func(gclog.Event) {
+		close(subscribed)
+		<-inB
+		tried <- a.Do(doNothing)
+		close(bTried)
+	})
+	collected := goDo(b, func(m *mutator) error { m.CollectYoung(); return nil })
+	<-subscribed
+	cancelB()
+	defer a.Subscribe(func(gclog.Event) {
+		succeed(t, b.Do(func(m *mutator) error {
+			close(inB)
+			m.Blocking(func() { <-bTried })
+			m.CollectYoung()
+			return nil
+		}))
+	})()
+	do(t, a, (*mutator).CollectYoung)
+	wantError(t, <-tried, serialgc.ErrMisuse, "or waiting for")
+	succeed(t, collected())
+}

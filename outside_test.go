@@ -155,7 +155,7 @@ func TestAwaitCleanersIgnoresThoseThatBecomeDueLater(t *testing.T) {
 				serialgc.AddCleaner(m, node.New(m), begetNext)
 				m.CollectYoung()
 			}
-			return nil
+			return m.Verify()
 		}
 		succeed(t, begetNext(m))
 		m.AwaitCleaners()
@@ -182,7 +182,20 @@ func TestChargesCountAgainstTheLimitWhileTheirObjectsLive(t *testing.T) {
 		scope.Close()
 		newList(m, 10*mb).check(t, m)
 		equal(t, "charged bytes", h.Stats().Charged, 0)
+		wantError(t, try(m, func() {
+			for n := node.New(m); ; {
+				n = serialgc.Charge(m, n, 0)
+			}
+		}), serialgc.ErrOutOfMemory, "charged")
 		wantPanic(t, func() { serialgc.Charge(m, node.New(m), -1) }, "negative")
 		wantPanic(t, func() { serialgc.Charge(m, nodeRef{}, 1) }, "nil")
 	})
+}
+
+func TestLogOfAHeapWithAChargeShowsIt(t *testing.T) {
+	var log bytes.Buffer
+	do(t, newHeapFrom(t, serialgc.Config{LogWriter: &log}), func(m *mutator) {
+		serialgc.Charge(m, serialgc.Charge(m, node.New(m), 1), 1)
+	})
+	equal(t, "collections in "+log.String(), bytes.Count(log.Bytes(), []byte("(Charged Bytes)")), 1)
 }

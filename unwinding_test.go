@@ -81,7 +81,7 @@ func TestEveryBadStackIndexLeavesDoAsAMisuse(t *testing.T) {
 		}
 	}
 	var own []int
-	err, _ := panicOf(func() { do(t, h, func(m *mutator) { serialgc.NewStack(m, 2).Get(own[len(own)]) }) }).(error)
+	err, _ := panicOf(func() { do(t, h, func(m *mutator) { serialgc.NewStack(m, 2).Get(own[cap(own)+1]) }) }).(error)
 	if errors.Is(err, serialgc.ErrMisuse) || !errors.As(err, new(runtime.Error)) {
 		t.Errorf("the program's own bad index became %v", err)
 	}

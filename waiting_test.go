@@ -191,3 +191,80 @@ func TestEachFailureIsLoggedWhenItHappens(t *testing.T) {
 	})
 	wantError(t, h.Close(), io.EOF, "number 0")
 }
+
+func TestStallIsLoggedThoughEachWaitIsCancelledEarly(t *testing.T) {
+	logger, records := newLogger()
+	h := newHeapFrom(t, serialgc.Config{MaxHeapSize: 2 * mb, Logger: logger})
+	defer stubborn(t, h)()
+	eventually(t, "the stall was logged", func() bool {
+		wantDeadline(t, h, (*mutator).CollectFull)
+		return len(records) > 0
+	})
+	wantDeadline(t, h, (*mutator).CollectFull)
+	equal(t, "records", len(records), 1)
+	wantWords(t, <-records, "A collection has waited")
+}
+
+func TestInnerDoEndsWithItsContextWhileTheOuterHeapIsStalled(t *testing.T) {
+	logger, records := newLogger()
+	outer, inner := newHeapFrom(t, serialgc.Config{MaxHeapSize: 2 * mb, Logger: logger}), newHeap(t, smallest)
+	release := stubborn(t, outer)
+	var collected func() error
+	succeed(t, outer.DoContext(t.Context(), func(*mutator) error {
+		wantDeadline(t, inner, func(m *mutator) {
+			m.Blocking(func() {
+				collected = goDo(outer, func(m *mutator) error { m.CollectFull(); return nil })
+				<-records
+			})
+			m.Safepoint()
+		})
+		return nil
+	}))
+	release()
+	succeed(t, collected())
+}
+
+func TestMutexThatIsNeverUnlockedIsLogged(t *testing.T) {
+	if testing.Short() {
+		t.Skip("waits for the warning")
+	}
+	t.Parallel()
+	logger, records := newLogger()
+	h := newHeapFrom(t, serialgc.Config{MaxHeapSize: 2 * mb, Logger: logger})
+	var lock serialgc.Mutex
+	do(t, h, lock.Lock)
+	locked := goDo(h, func(m *mutator) error { lock.Lock(m); return nil })
+	wantWords(t, <-records, "A Mutex has been waited for", "waiting_test.go")
+	lock.Unlock()
+	succeed(t, locked())
+}
+
+func TestCloseWaitsForADoThatBeginsWhileACleanersFailureIsLogged(t *testing.T) {
+	var h *serialgc.Heap
+	logging, logged := make(chan error), make(chan struct{})
+	h, err := serialgc.New(serialgc.Config{MaxHeapSize: 2 * mb, Logger: slog.New(slog.NewTextHandler(writerFunc(func(p []byte) (int, error) {
+		logging <- h.Close()
+		<-logged
+		return len(p), nil
+	}), &slog.HandlerOptions{Level: slog.LevelError}))})
+	succeed(t, err)
+	do(t, h, func(m *mutator) {
+		serialgc.AddCleaner(m, node.New(m), func(*mutator) error { return io.EOF })
+		m.CollectYoung()
+	})
+	wantError(t, <-logging, serialgc.ErrMisuse, "Close was called inside")
+	var waits []func() error
+	for range 3 {
+		waits = append(waits, goDo(h, func(m *mutator) error {
+			l := newList(m, kb)
+			m.Blocking(func() { awaitClosing(h); time.Sleep(20 * time.Millisecond) })
+			l.check(t, m)
+			return nil
+		}))
+	}
+	go func() { awaitClosing(h); close(logged) }()
+	wantError(t, h.Close(), io.EOF)
+	for _, wait := range waits {
+		succeed(t, wait())
+	}
+}

@@ -57,6 +57,7 @@ const (
 	CauseAllocation   = "Allocation Failure" // an object did not fit
 	CauseExplicit     = "System.gc()"        // the program asked
 	CauseOutside      = "Outside Resources"  // handles, cleaners or charges hold much outside the heap
+	CauseCharge       = "Charged Bytes"      // it is the first charge, or the charges leave no room
 	CauseScavengeALot = "ScavengeAlot"       // the stress mode of that name
 	CauseFullGCALot   = "FullGCAlot"         // likewise
 )

@@ -96,7 +96,7 @@ func (h *Heap) attachCleaner(holder Addr, run func(*Mutator) error) *Cleaner {
 		all.deleteFunc((*Cleaner).isSpent)
 	}
 	h.attached.cleaners.add(h, holder, c)
-	h.noteAttachment(holder, holdsNewCleaners)
+	h.noteAttachment(holder)
 	return c
 }
 
@@ -136,28 +136,29 @@ func (h *Heap) nextCleaner() (c *Cleaner) {
 func (h *Heap) runCleaner(cleaner *Cleaner) {
 	c := &h.cleaning
 	defer func() {
-		c.by.Store(nil)
 		if finished, awaited := c.finished.Add(1), c.awaited.Load(); awaited != 0 && finished >= awaited {
 			c.awaited.Store(0)
 			c.progress.broadcast()
 		}
 	}()
 	if run := cleaner.take(); run != nil {
-		if err := h.asCleaner(*run); err != nil {
-			h.listener.Failed(err)
-		}
+		h.asCleaner(*run)
 	}
 }
 
-func (h *Heap) asCleaner(run func(*Mutator) error) error {
+func (h *Heap) asCleaner(run func(*Mutator) error) {
 	m, _ := h.enter(context.Background(), 0) // nothing turns it away
 	m.cleans = true
 	h.cleaning.by.Store(m)
 	defer func() {
+		// Close does not wait for this mutator, which after Leave may be another goroutine's.
+		h.cleaning.by.Store(nil)
 		m.cleans = false
 		m.Leave()
 	}()
-	return run(m)
+	if err := run(m); err != nil {
+		m.Block(func() { h.listener.Failed(err) })
+	}
 }
 
 // await waits until the first n cleaners to have become due have finished, or until moot.
@@ -232,7 +233,7 @@ func (m *Mutator) giveWayToCleaners(left int64) bool {
 // throttle bounds the queue, by making a mutator that has added cleaners wait for it. Behind a
 // cleaner that is stuck, the mutator waits again after each collection that lengthens the queue.
 func (m *Mutator) throttle() {
-	c, limit := &m.Heap.cleaning, cmp.Or(watcher.spareDescriptors.Load(), dueLimit)
+	c, limit := &m.Heap.cleaning, cmp.Or(watcher.descriptors.queueLimit.Load(), dueLimit)
 	m.buffer.addedCleaner = false
 	if queued := c.queued.Load(); queued-c.finished.Load() > limit && queued != m.buffer.gaveUpAt && !m.giveWayToCleaners(limit/2) {
 		m.buffer.gaveUpAt = queued

@@ -59,6 +59,7 @@ func (h *Heap) copyHandles(from *Heap) {
 	h.attached.handles, h.attached.charges = from.attached.handles.clone(), from.attached.charges.clone()
 	o := &h.outside
 	o.charged, o.loadAfterAny, o.loadAfterFull = from.outside.charged, from.outside.charged, from.outside.charged
+	o.everCharged = from.outside.everCharged
 	o.used.Store(h.used())
 	h.showHolds()
 }

@@ -3,6 +3,7 @@ package heap
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/serialgc/serialgc/gclog"
 )
@@ -34,7 +35,7 @@ func (h *Heap) shutDown() (*gclog.Event, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.gate.Or(closing)
-	h.awaitMutators(context.Background(), func(m *Mutator) bool { return m.isInUse() && m != h.cleaning.by.Load() }, h.warnOfLateDo)
+	h.awaitMutators(context.Background(), func(m *Mutator) bool { return m.isInUse() && m != h.cleaning.by.Load() }, new(time.Duration), h.warnOfLateDo)
 	h.cleanEverything()
 	if h.released {
 		return nil, nil

@@ -31,7 +31,7 @@ func (t *handleTable) add(value any) (handle uint32) {
 		handle, t.free = t.free[n-1], t.free[:n-1]
 	} else {
 		if old := t.all(); int(t.used) == len(old) {
-			grown := append(old, nil)
+			grown := slices.Grow(old, 1)
 			t.values.Store(new(grown[:cap(grown)]))
 		}
 		handle = t.used
@@ -50,7 +50,7 @@ func (m *Mutator) AddHandle(holder Addr, value any) {
 	handle := h.handles.add(value)
 	*m.Length(holder) = handle
 	h.attached.handles.add(h, holder, handle)
-	h.noteAttachment(holder, 0)
+	h.noteAttachment(holder)
 	h.mu.Unlock()
 	m.hasten()
 }

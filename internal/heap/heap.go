@@ -69,6 +69,8 @@ type Heap struct {
 	// when the world may run again.
 	changed, resumed signal
 	mutators         roster
+	// waitedInVain is how long the cancelled attempts to stop the world have taken since it last stopped.
+	waitedInVain time.Duration
 	// buffers counts the mutators that have one.
 	buffers  uint64
 	released bool

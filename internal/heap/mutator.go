@@ -90,7 +90,7 @@ func (h *Heap) enterSlow(ctx context.Context, cell *goroutine.Cell[Mutator], bar
 	}
 	m, err := h.passGate(ctx, barred)
 	if err != nil {
-		n.resumeOuter()
+		n.end(ctx)
 		return nil, err
 	}
 	m.nesting = n
@@ -123,6 +123,7 @@ func (m *Mutator) begin(ctx context.Context, cell *goroutine.Cell[Mutator]) {
 
 // Leave drops the mutator's roots and gives it back.
 func (m *Mutator) Leave() {
+	ctx := m.context
 	m.Roots = m.Roots[:0]
 	if cap(m.Roots) > keptRoots || len(m.stacks) > 0 || m.context != nil || m.Troubled {
 		m.dropExtras()
@@ -136,7 +137,7 @@ func (m *Mutator) Leave() {
 	n := m.nesting
 	m.nesting = nesting{}
 	m.giveBack()
-	n.resumeOuter()
+	n.end(ctx)
 }
 
 // keptRoots bounds the root stack that a mutator holds on to when it no longer needs it: 64 KB.
@@ -180,9 +181,9 @@ func (m *Mutator) suspend() {
 	m.stop()
 }
 
-func (m *Mutator) resume() {
+func (m *Mutator) resume(ctx context.Context) {
 	m.state.Store(running)
-	m.yield()
+	m.yield(ctx)
 	m.reinstate()
 }
 
@@ -191,6 +192,6 @@ func (m *Mutator) resume() {
 func (m *Mutator) Block(wait func()) {
 	m.checkContext()
 	m.suspend()
-	defer m.resume()
+	defer m.resume(m.context)
 	wait()
 }

@@ -1,7 +1,6 @@
 package heap
 
 import (
-	"context"
 	"sync/atomic"
 	"time"
 	"unsafe"
@@ -21,6 +20,8 @@ type Mutex struct {
 type mutexQueue struct {
 	// retry tells a waiter that the lock has been free, and grant gives it the lock.
 	retry, grant chan struct{}
+	// unlocks counts those that had waiters, and warnedAt is one more than it was at the last warning.
+	unlocks, warnedAt atomic.Uint64
 }
 
 const (
@@ -30,6 +31,8 @@ const (
 	// mutexSpins is about as many looks as fit in the time that falling asleep takes.
 	mutexSpins = 300
 	starvation = time.Millisecond
+	// mutexPatience is longer than other waits have, since a holder may do I/O.
+	mutexPatience = 10 * patience
 
 	errNotLocked Misuse = "serialgc: Unlock of a Mutex that is not locked"
 )
@@ -58,17 +61,19 @@ func (x *Mutex) lockSlow(m *Mutator) {
 		c.progress.broadcast()
 	}
 	var locked bool
-	m.Block(func() { locked = x.wait(m.context, m.asHolder()) })
+	m.Block(func() { locked = x.wait(m) })
 	if !locked {
 		m.cancel()
 	}
 }
 
-func (x *Mutex) wait(ctx context.Context, holder uintptr) (locked bool) {
+func (x *Mutex) wait(m *Mutator) (locked bool) {
 	if x.queue.Load() == nil {
-		x.queue.CompareAndSwap(nil, &mutexQueue{make(chan struct{}, 1), make(chan struct{})})
+		x.queue.CompareAndSwap(nil, &mutexQueue{retry: make(chan struct{}, 1), grant: make(chan struct{})})
 	}
-	queue, start, starving := x.queue.Load(), time.Now(), false
+	queue, holder, start, starving := x.queue.Load(), m.asHolder(), time.Now(), false
+	unlocks, alarm := queue.unlocks.Load(), time.NewTicker(mutexPatience)
+	defer alarm.Stop()
 	defer func() {
 		if starving {
 			x.starving.Add(-1)
@@ -84,7 +89,12 @@ func (x *Mutex) wait(ctx context.Context, holder uintptr) (locked bool) {
 		case <-queue.grant:
 			x.state.Store(holder | contended)
 			return true
-		case <-doneOf(ctx):
+		case <-alarm.C:
+			if queue.unlocks.Load() == unlocks && queue.warnedAt.Swap(unlocks+1) != unlocks+1 {
+				m.Heap.warnOfLateUnlock(m)
+			}
+			unlocks = queue.unlocks.Load()
+		case <-doneOf(m.context):
 			return false
 		}
 	}
@@ -109,6 +119,7 @@ func (x *Mutex) Unlock() {
 	if x.starving.Load() > 0 {
 		select {
 		case x.queue.Load().grant <- struct{}{}:
+			x.queue.Load().unlocks.Add(1)
 			return
 		default:
 		}
@@ -117,6 +128,7 @@ func (x *Mutex) Unlock() {
 	case state == 0:
 		panic(errNotLocked)
 	case state&contended != 0:
+		x.queue.Load().unlocks.Add(1)
 		select {
 		case x.queue.Load().retry <- struct{}{}:
 		default:

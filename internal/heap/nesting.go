@@ -1,6 +1,8 @@
 package heap
 
 import (
+	"cmp"
+	"context"
 	"slices"
 	"sync"
 
@@ -8,13 +10,15 @@ import (
 )
 
 // A goroutine's mutators, of whatever heaps, form a chain from the innermost Do outwards. Each
-// outer one is suspended, so a goroutine that waits for one heap never holds up another.
+// outer one is suspended, so a goroutine that waits for one heap does not hold up another.
 var innermost goroutine.Local[Mutator]
 
 // nesting is a mutator's place in its goroutine's chain.
 type nesting struct {
 	cell  *goroutine.Cell[Mutator]
 	outer *Mutator
+	// waiter is set for a Do inside a callback.
+	waiter *waiter
 	// suspendedOuter is false if the outer mutator was in Block already, or is pinned.
 	suspendedOuter bool
 	// pinned means that the mutator is in the middle of an operation and cannot be suspended,
@@ -25,7 +29,7 @@ type nesting struct {
 }
 
 const (
-	errDoInCallback Misuse = "serialgc: Do was called from a subscriber, logger or writer that the same heap is calling; " +
+	errDoInCallback Misuse = "serialgc: Do was called from a subscriber, logger or writer that the same heap is calling or waiting for; " +
 		"hand the work to another goroutine, and do not wait for it"
 	errCloseInDo Misuse = "serialgc: Close was called inside Do, or a cleaner, of the same heap, and would wait for it for ever; " +
 		"call it after Do returns"
@@ -50,9 +54,11 @@ func (h *Heap) nestIn(outer *Mutator) (n nesting, err error) {
 	if n.outer = outer; outer == nil {
 		return n, nil
 	}
-	n.withinPinned = outer.pinned || outer.withinPinned
-	if n.withinPinned && outer.find(h, func(m *Mutator) bool { return m.pinned }) != nil {
-		return n, errDoInCallback
+	if n.withinPinned = outer.pinned || outer.withinPinned; n.withinPinned {
+		n.waiter = &waiter{inside: outer, target: h}
+		if !n.waiter.register() {
+			return n, errDoInCallback
+		}
 	}
 	if n.suspendedOuter = !outer.pinned && outer.Stamp&1 != 0; n.suspendedOuter {
 		outer.suspend()
@@ -60,21 +66,22 @@ func (h *Heap) nestIn(outer *Mutator) (n nesting, err error) {
 	return n, nil
 }
 
-func (n *nesting) resumeOuter() {
-	if n.suspendedOuter {
-		n.outer.resume()
+// end resumes the outer mutator. Its wait for a collection also ends with the inner context, which may be nil.
+func (n *nesting) end(inner context.Context) {
+	if n.waiter != nil {
+		n.waiter.unregister()
 	}
-}
-
-// A closer is a goroutine that is inside some heaps, and waits for another to be left.
-type closer struct {
-	inside *Mutator
-	target *Heap
-}
-
-var closers struct {
-	sync.Mutex
-	waiting []closer
+	if !n.suspendedOuter {
+		return
+	}
+	ctx := cmp.Or(n.outer.context, inner)
+	if inner != nil && ctx != inner {
+		either, cancel := context.WithCancel(ctx)
+		defer cancel()
+		defer context.AfterFunc(inner, cancel)()
+		ctx = either
+	}
+	n.outer.resume(ctx)
 }
 
 // beginClose refuses a Close, from inside the given mutator, that could never end. Otherwise it
@@ -83,33 +90,58 @@ func (h *Heap) beginClose(inside *Mutator) (end func(), err error) {
 	if inside.isWithin(h) {
 		return nil, errCloseInDo
 	}
-	self := closer{inside, h}
-	if !self.register() {
+	closer := &waiter{inside: inside, target: h, closes: true}
+	if !closer.register() {
 		return nil, errCloseCycle
 	}
-	n, _ := h.nestIn(inside) // it fails only within h
+	n, err := h.nestIn(inside)
+	if err != nil {
+		closer.unregister()
+		return nil, err
+	}
 	return func() {
-		closers.Lock()
-		closers.waiting = slices.DeleteFunc(closers.waiting, func(c closer) bool { return c == self })
-		closers.Unlock()
-		n.resumeOuter()
+		closer.unregister()
+		n.end(context.Background())
 	}, nil
 }
 
-// register keeps the waiting closers free of cycles, so that the search ends.
-func (c closer) register() bool {
-	closers.Lock()
-	defer closers.Unlock()
-	if c.holdsUp(c.target) {
+// A waiter is a goroutine that may hold up some heaps while it waits for another. A Close waits
+// for every mutator of its target, and a Do from a callback for those that are pinned.
+type waiter struct {
+	inside *Mutator
+	target *Heap
+	closes bool
+}
+
+var waiters struct {
+	sync.Mutex
+	all []*waiter
+}
+
+// register keeps the waiters free of cycles, so that the search ends.
+func (w *waiter) register() bool {
+	waiters.Lock()
+	defer waiters.Unlock()
+	if w.holdsUp(w) {
 		return false
 	}
-	closers.waiting = append(closers.waiting, c)
+	waiters.all = append(waiters.all, w)
 	return true
 }
 
-// holdsUp says whether closing h has to wait for c, directly or through other closers.
-func (c closer) holdsUp(h *Heap) bool {
-	return c.inside.isWithin(h) || slices.ContainsFunc(closers.waiting, func(other closer) bool {
-		return other.inside.isWithin(h) && c.holdsUp(other.target)
+func (w *waiter) unregister() {
+	waiters.Lock()
+	defer waiters.Unlock()
+	waiters.all = slices.DeleteFunc(waiters.all, func(other *waiter) bool { return other == w })
+}
+
+// holdsUp says whether other has to wait for w, directly or through more waiters.
+func (w *waiter) holdsUp(other *waiter) bool {
+	return w.isInTheWayOf(other) || slices.ContainsFunc(waiters.all, func(next *waiter) bool {
+		return next.isInTheWayOf(other) && w.holdsUp(next)
 	})
+}
+
+func (w *waiter) isInTheWayOf(other *waiter) bool {
+	return w.inside.find(other.target, func(m *Mutator) bool { return other.closes || m.pinned }) != nil
 }

@@ -2,7 +2,6 @@ package heap
 
 import (
 	"context"
-	"fmt"
 	"runtime"
 	"sync/atomic"
 	"time"
@@ -34,16 +33,16 @@ const (
 const (
 	holdsYoung = 1 << iota // a young object has a handle or a cleaner
 	holdsTenured
-	holdsNewCleaners // since the last collection
 )
 
 // outside is what a heap knows of the things that its objects hold elsewhere.
 type outside struct {
 	// charged is the sum of the declared bytes.
-	charged int64
+	charged     int64
+	everCharged bool
 	// These are what the last collection left, and the last full one.
-	loadAfterAny, loadAfterFull, cleanersAfterFull int64
-	watched                                        bool
+	loadAfterAny, loadAfterFull int64
+	watched                     bool
 
 	// The watcher reads these without the mutex.
 	holds atomic.Uint32
@@ -62,12 +61,10 @@ const (
 func (h *Heap) load() int64 { return h.outside.charged + h.cleaning.undue()*cleanerLoad }
 
 // noteAttachment follows a new handle or cleaner. The caller holds the mutex.
-func (h *Heap) noteAttachment(holder Addr, holds uint32) {
-	o := &h.outside
+func (h *Heap) noteAttachment(holder Addr) {
+	o, holds := &h.outside, uint32(holdsTenured)
 	if h.isYoung(holder) {
-		holds |= holdsYoung
-	} else {
-		holds |= holdsTenured
+		holds = holdsYoung
 	}
 	if o.holds.Load()&holds != holds {
 		o.holds.Or(holds)
@@ -104,17 +101,15 @@ func (m *Mutator) hasten() {
 // reviewOutside ends each collection, and asks for a full one if a young one has left too much.
 func (h *Heap) reviewOutside(e *gclog.Event) {
 	o, a := &h.outside, &h.attached
-	load, cleaners, used := h.load(), h.cleaning.undue(), h.used()
-	o.loadAfterAny, o.cleanersAfterFull = load, min(o.cleanersAfterFull, cleaners)
+	load, used := h.load(), h.used()
+	o.loadAfterAny = load
 	if e.Kind == gclog.Full {
-		o.loadAfterFull, o.cleanersAfterFull = load, cleaners
+		o.loadAfterFull = load
 		h.gate.And(^uint32(wantsCollection))
 	} else {
 		h.gate.And(^uint32(wantsYoung))
 		grown := load-o.loadAfterFull >= max(loadStep, o.loadAfterFull/2, used/fullShare)
-		spare := watcher.descriptorsForEachHeap()
-		scarce := spare != 0 && cleaners-o.cleanersAfterFull >= spare
-		if (grown || scarce) && len(a.cleaners.tenured)+len(a.charges.tenured) > 0 {
+		if grown && len(a.cleaners.tenured)+len(a.charges.tenured) > 0 {
 			h.gate.Or(wantsFull)
 		}
 	}
@@ -191,62 +186,4 @@ func (h *Heap) collectIfIdle() {
 		}
 	}()
 	m.Poll()
-}
-
-// Charge counts bytes against the heap's limit while the object in the mutator's newest root
-// lives. It may collect, and throws if they do not fit.
-func (m *Mutator) Charge(bytes int64) {
-	h := m.Heap
-	if limit := h.policy.Geometry.MaxHeap; bytes > limit {
-		m.Throw(&OutOfMemoryError{Reason: fmt.Sprintf("a charge of %d bytes is more than the heap's limit of %dK", bytes, limit>>10)})
-	}
-	charge := func() {
-		h.attached.charges.add(h, m.Roots[len(m.Roots)-1].Addr, bytes)
-		h.outside.charged += bytes
-		h.weighLoad()
-	}
-	m.Poll()
-	m.obtain(bytes, func() bool {
-		if h.hasRoomFor(bytes) {
-			charge()
-			return true
-		}
-		return false
-	}, func() bool {
-		if h.collectToFit(bytes) {
-			charge()
-			return true
-		}
-		return false
-	})
-	m.deliverEvents()
-}
-
-func (h *Heap) used() int64 { return h.eden.used() + h.from.used() + h.to.used() + h.tenured.used() }
-
-func (h *Heap) hasRoomFor(bytes int64) bool {
-	return h.used()+h.outside.charged+bytes <= h.policy.Geometry.MaxHeap
-}
-
-// isCrowdedOut says whether the declared bytes leave no room for so many more.
-func (h *Heap) isCrowdedOut(bytes int64) bool { return h.outside.charged > 0 && !h.hasRoomFor(bytes) }
-
-// withinLimit returns as many of the words as the declared bytes leave room for.
-func (h *Heap) withinLimit(words uint64) uint64 {
-	return min(words, wordsIn(max(h.policy.Geometry.MaxHeap-h.used()-h.outside.charged, 0)))
-}
-
-// collectToFit is the ladder for bytes that would pass the limit. The world is stopped.
-func (h *Heap) collectToFit(bytes int64) bool {
-	h.thrashing = false
-	if !h.hasRoomFor(bytes) {
-		h.collectYoung(gclog.CauseOutside)
-	}
-	if !h.hasRoomFor(bytes) && h.events[len(h.events)-1].Kind == gclog.Young {
-		h.collectFull(gclog.CauseOutside, false)
-	}
-	if !h.hasRoomFor(bytes) {
-		h.collectFull(gclog.CauseOutside, true)
-	}
-	return h.hasRoomFor(bytes)
 }

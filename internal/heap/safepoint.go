@@ -25,7 +25,7 @@ func (m *Mutator) Wanted() bool { return m.Heap.gate.Load() != 0 || m.context !=
 // Poll is a safepoint: it stops here if another mutator is waiting to collect, unwinds if the
 // mutator's context is done, and runs a collection that has been asked for.
 func (m *Mutator) Poll() {
-	m.yield()
+	m.yield(m.context)
 	m.checkContext()
 	if m.Heap.gate.Load()&wantsCollection != 0 {
 		m.collectForOutside()
@@ -34,11 +34,11 @@ func (m *Mutator) Poll() {
 
 func (h *Heap) isOpen() bool { return h.gate.Load()&stopping == 0 }
 
-// yield lets a collection go first, unless the mutator's context ends before that can begin.
-func (m *Mutator) yield() {
+// yield lets a collection go first, unless ctx ends before that can begin.
+func (m *Mutator) yield(ctx context.Context) {
 	if !m.Heap.isOpen() {
 		m.stop()
-		m.restart()
+		m.restart(ctx)
 		m.Heap.mu.Unlock()
 	}
 }
@@ -56,12 +56,12 @@ func (h *Heap) announceStop() {
 }
 
 // restart makes a stopped mutator run, with the mutex held. It waits until nobody is stopping
-// the world, and returns false if its context ends first. The mutator may run even then: a pause
+// the world, and returns false if ctx ends first. The mutator may run even then: a pause
 // holds the mutex, so none is under way, and the one that is to come will wait.
-func (m *Mutator) restart() (open bool) {
+func (m *Mutator) restart(ctx context.Context) (open bool) {
 	h := m.Heap
 	for {
-		ended := h.awaitOpen(m.context) == cancelled
+		ended := h.awaitOpen(ctx) == cancelled
 		h.mu.Lock()
 		if open = h.isOpen(); open || ended {
 			m.state.Store(running)
@@ -86,7 +86,7 @@ func (m *Mutator) lock() {
 	// Stopping before the wait for the mutex spares a collection from waiting until
 	// this goroutine is scheduled again.
 	m.stop()
-	if !m.restart() {
+	if !m.restart(m.context) {
 		h.mu.Unlock()
 		m.cancel()
 	}
@@ -115,9 +115,10 @@ func (m *Mutator) withWorldStopped(work func()) {
 		h.resumed.broadcast()
 	}()
 	isLate := func(other *Mutator) bool { return other != m && other.state.Load() == running }
-	if h.awaitMutators(m.context, isLate, h.warnOfLateSafepoint) == cancelled {
+	if h.awaitMutators(m.context, isLate, &h.waitedInVain, h.warnOfLateSafepoint) == cancelled {
 		m.cancel()
 	}
+	h.waitedInVain = 0
 	h.stoppedAt, m.collected = time.Now(), true
 	stop := gclog.Stop{SinceLast: asked.Sub(h.resumedAt), Reaching: h.stoppedAt.Sub(asked)}
 	h.retireBuffers()
@@ -134,8 +135,8 @@ func (m *Mutator) withWorldStopped(work func()) {
 const spinTime = 10 * time.Microsecond
 
 // awaitMutators waits until no mutator is late, and has warn tell once of those that keep it
-// long. The caller holds the mutex, which is let go meanwhile.
-func (h *Heap) awaitMutators(ctx context.Context, isLate func(*Mutator) bool, warn func([]*Mutator)) outcome {
+// long. Waited is the time of earlier waits that were cancelled. The caller holds the mutex, which is let go meanwhile.
+func (h *Heap) awaitMutators(ctx context.Context, isLate func(*Mutator) bool, waited *time.Duration, warn func([]*Mutator)) outcome {
 	if !h.mutators.has(isLate) {
 		return satisfied
 	}
@@ -144,8 +145,11 @@ func (h *Heap) awaitMutators(ctx context.Context, isLate func(*Mutator) bool, wa
 			return satisfied
 		}
 	}
-	alarm := time.NewTimer(patience)
+	alarm, start := time.NewTimer(patience-*waited), time.Now()
 	defer alarm.Stop()
+	if *waited >= patience {
+		alarm.Stop() // it has rung
+	}
 	for late := h.mutators.filter(isLate); len(late) > 0; late = h.mutators.filter(isLate) {
 		h.mu.Unlock()
 		// Each is waited for once, so that a crowd takes linear time.
@@ -158,6 +162,10 @@ func (h *Heap) awaitMutators(ctx context.Context, isLate func(*Mutator) bool, wa
 		h.mu.Lock()
 		switch result {
 		case cancelled:
+			before := *waited
+			if *waited += time.Since(start); before < patience && *waited >= patience && alarm.Stop() {
+				h.warnUnlocked(h.mutators.filter(isLate), warn)
+			}
 			return cancelled
 		case overdue:
 			h.warnUnlocked(h.mutators.filter(isLate), warn)

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"runtime"
 	"runtime/pprof"
+	"strings"
 	"time"
 
 	"github.com/serialgc/serialgc/gclog"
@@ -35,6 +36,11 @@ func (h *Heap) warnOfLateCleaner() {
 		h.listener.Stalled(withStacks([]*Mutator{by}, "A cleaner has been waited for and has not returned in %v. "+
 			"It must not wait for a goroutine that is allocating, awaiting cleaners or closing the heap.", patience), false)
 	}
+}
+
+func (h *Heap) warnOfLateUnlock(waiting *Mutator) {
+	h.listener.Stalled(withStacks([]*Mutator{waiting}, "A Mutex has been waited for and not unlocked in %v. "+
+		"Unlock it with defer, and do not lock it again in an inner Do.", mutexPatience), false)
 }
 
 // reportStall does not wait for the listener, which may be what the collection is waiting for.
@@ -83,5 +89,9 @@ func withStacks(mutators []*Mutator, format string, args ...any) string {
 		}
 	}
 	found = append(found, deep...)
-	return message + "\n" + string(bytes.Join(found[:min(len(found), shownStacks)], []byte("\n")))
+	stacks := string(bytes.Join(found[:min(len(found), shownStacks)], []byte("\n")))
+	if strings.Contains(stacks, " [coroutine") {
+		message += " With iter.Pull, a call of next or yield waits if the other side calls Do."
+	}
+	return message + "\n" + stacks
 }

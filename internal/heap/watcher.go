@@ -4,10 +4,7 @@ import (
 	"runtime"
 	"runtime/metrics"
 	"sync"
-	"sync/atomic"
 	"weak"
-
-	"github.com/serialgc/serialgc/internal/machine"
 )
 
 // The watcher follows two things that all heaps share, Go's heap and the file descriptors, and
@@ -22,11 +19,7 @@ type processWatcher struct {
 	// goLive is what Go's last collection found live.
 	goLive int64
 
-	count atomic.Int64 // of heaps
-	// untilProbe counts cleaners down to the next look at the descriptors.
-	untilProbe atomic.Int64
-	// spareDescriptors is 0 unless they are scarce, and then how many cleaners may come between collections.
-	spareDescriptors atomic.Int64
+	descriptors descriptorWatch
 }
 
 // A watch has the least that was live in Go's heap since a heap was last asked for a young
@@ -37,14 +30,6 @@ type watch struct {
 	triedYoung bool
 }
 
-const (
-	// Half the descriptors are free when they begin to be scarce. Of that, this share of the limit
-	// leaves room for cleaners that each hold a few, and for those in the queue.
-	descriptorShare = 16
-	// maxProbeInterval makes the two system calls of a probe cost next to nothing for each cleaner.
-	maxProbeInterval = 256
-)
-
 func (w *processWatcher) add(h *Heap) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -53,14 +38,12 @@ func (w *processWatcher) add(h *Heap) {
 		w.arm()
 	}
 	w.heaps[weak.Make(h)] = &watch{youngFloor: w.goLive, fullFloor: w.goLive}
-	w.count.Store(int64(len(w.heaps)))
 }
 
 func (w *processWatcher) remove(h *Heap) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	delete(w.heaps, weak.Make(h))
-	w.count.Store(int64(len(w.heaps)))
 }
 
 // arm makes an object for Go's next collection to find dead. It holds a pointer, since Go
@@ -81,7 +64,6 @@ func (w *processWatcher) all(yield func(*Heap, *watch) bool) {
 	for pointer, state := range w.heaps {
 		if h := pointer.Value(); h == nil {
 			delete(w.heaps, pointer)
-			w.count.Add(-1)
 		} else if !yield(h, state) {
 			return
 		}
@@ -95,6 +77,7 @@ func (w *processWatcher) afterGoCycle() {
 	for h, state := range w.all {
 		state.follow(h, w.goLive)
 	}
+	w.probeDescriptors()
 	if w.armed = false; len(w.heaps) > 0 {
 		w.arm()
 	} else {
@@ -141,34 +124,4 @@ func (s *watch) follow(h *Heap, live int64) {
 func (h *Heap) ask(wants uint32) {
 	h.gate.Or(wants)
 	go h.collectIfIdle()
-}
-
-// countCleaner follows each new cleaner, since any of them may stand for an open file.
-func (w *processWatcher) countCleaner() {
-	if w.untilProbe.Add(-1) > 0 {
-		return
-	}
-	limit, scarce := machine.Descriptors()
-	spare := max(limit/descriptorShare, 1)
-	if !scarce {
-		w.untilProbe.Store(min(spare, maxProbeInterval))
-		storeIfChanged(&w.spareDescriptors, 0)
-		return
-	}
-	spare = min(spare, dueLimit)
-	w.untilProbe.Store(spare)
-	w.spareDescriptors.Store(spare)
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	for h := range w.all {
-		if h.outside.holds.Load()&holdsNewCleaners != 0 {
-			h.ask(wantsYoung)
-		}
-	}
-}
-
-// descriptorsForEachHeap is a heap's share of spareDescriptors.
-func (w *processWatcher) descriptorsForEachHeap() int64 {
-	spare := w.spareDescriptors.Load()
-	return min(spare, max(spare/max(w.count.Load(), 1), 1))
 }

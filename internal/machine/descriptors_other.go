@@ -4,5 +4,5 @@ package machine
 
 import "math"
 
-// Descriptors returns the process's limit on open files, and says whether about half of them are open.
-func Descriptors() (limit int64, halfUsed bool) { return math.MaxInt32, false }
+// Descriptors returns about how many files the process has open, and its limit on them.
+func Descriptors() (open, limit int64) { return 0, math.MaxInt32 }

@@ -4,17 +4,25 @@ package machine
 
 import (
 	"math"
+	"sort"
 
 	"golang.org/x/sys/unix"
 )
 
-// Descriptors returns the process's limit on open files, and says whether about half of them
-// are open. The OS gives out the lowest free number, so it looks at the one in the middle.
-func Descriptors() (limit int64, halfUsed bool) {
+// Descriptors returns about how many files the process has open, or 0 if that is under half of
+// its limit on them. The OS gives out the lowest free number, so it searches for where they end.
+func Descriptors() (open, limit int64) {
 	var files unix.Rlimit
 	if unix.Getrlimit(unix.RLIMIT_NOFILE, &files) != nil || files.Cur > math.MaxInt32 {
-		return math.MaxInt32, false
+		return 0, math.MaxInt32
 	}
-	_, err := unix.FcntlInt(uintptr(files.Cur/2), unix.F_GETFD, 0)
-	return int64(files.Cur), err == nil
+	half := int(files.Cur / 2)
+	isFree := func(aboveHalf int) bool {
+		_, err := unix.FcntlInt(uintptr(half+aboveHalf), unix.F_GETFD, 0)
+		return err != nil
+	}
+	if isFree(0) {
+		return 0, int64(files.Cur)
+	}
+	return int64(half + sort.Search(half, isFree)), int64(files.Cur)
 }

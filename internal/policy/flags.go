@@ -56,7 +56,7 @@ type Flags struct {
 	AllocationSampleInterval                                int64
 	HeapDumpOnOutOfMemoryError                              bool
 	HeapDumpPath                                            string
-	VerifyMutators bool
+	VerifyMutators                                          bool
 	VerifyBeforeGC, VerifyAfterGC, ZapUnusedHeapArea        bool
 	ScavengeALot, FullGCALot, PromotionFailureALot          bool
 	ScavengeALotInterval, FullGCALotInterval                int

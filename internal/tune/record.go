@@ -68,6 +68,7 @@ type recording struct {
 	first, last  time.Duration
 	finished     bool
 	stressedWith string
+	charged      bool
 }
 
 // A Recorder gathers the events of one log. Its zero value is ready.
@@ -135,6 +136,7 @@ func (c *recording) add(e *gclog.Event) {
 	if e.Cause == gclog.CauseScavengeALot || e.Cause == gclog.CauseFullGCALot {
 		c.stressedWith = e.Cause
 	}
+	c.charged = c.charged || e.Cause == gclog.CauseCharge
 	c.figures.TotalPause += e.Pause
 	c.figures.LongestPause = max(c.figures.LongestPause, e.Pause)
 	c.records = append(c.records, r)
@@ -149,6 +151,10 @@ func (r *Recorder) Runs(name string) ([]*Run, error) {
 	for _, c := range r.recordings {
 		if c.stressedWith != "" {
 			return nil, fmt.Errorf("%s is from the stress mode %s, which hides how the program behaves; run it without", name, c.stressedWith)
+		}
+		if c.charged {
+			return nil, fmt.Errorf("%s is from a program that calls Charge, and does not show how much of the heap that takes; "+
+				"size the heap from Stats.Charged and the live data", name)
 		}
 		if len(c.records) == 0 {
 			continue
