@@ -21,7 +21,8 @@ func AddCleaner[T any](m *Mutator, r Ref[T], f func(*Mutator) error) Cleaner {
 		panic(errNil)
 	}
 	return Cleaner{m.core.AddCleaner(m.addrOrNil(r.r), func(core *heap.Mutator) error {
-		return guard("cleaner", func() error { return mutatorOf(core).attempt(f) })
+		m := mutatorOf(core)
+		return guard("cleaner", func() error { return m.Try(func() error { return f(m) }) })
 	})}
 }
 

@@ -11,15 +11,15 @@ import (
 // [Heap.Do]. It must not be shared, kept or copied; go vet reports a copy.
 type Mutator struct{ core heap.Mutator }
 
-func (m *Mutator) run(f func(*Mutator) error) error {
-	defer m.core.Leave()
-	return m.attempt(f)
-}
-
-// attempt calls f, and returns its error or the one that unwound it.
-func (m *Mutator) attempt(f func(*Mutator) error) (err error) {
+// run calls f and leaves the heap. It returns f's error, or the one that unwound it.
+func (m *Mutator) run(f func(*Mutator) error) (err error) {
 	returned := false
 	defer func() {
+		if returned && !m.core.Troubled {
+			m.core.Leave()
+			return
+		}
+		defer m.core.Leave()
 		// Other panics are not recovered at all, so that they keep their stack.
 		if !returned && isStackIndexPanic() {
 			panic(stackIndexError(recover()))

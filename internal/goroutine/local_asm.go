@@ -42,6 +42,9 @@ func (l *Local[T]) Cell() *Cell[T] {
 	return l.add(owner)
 }
 
+// IsOwn is a faster way to learn that c, which may be nil, is what Cell would return.
+func (c *Cell[T]) IsOwn() bool { return c != nil && c.owner == descriptor() }
+
 // home is Fibonacci hashing, since the records lie at even distances.
 func home(owner uint64) uint64 { return owner * 0x9e3779b97f4a7c15 >> 32 }
 

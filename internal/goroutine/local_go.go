@@ -41,3 +41,6 @@ func (l *Local[T]) changed(c *Cell[T], isNil bool) {
 		l.cells.Store(c.owner, c)
 	}
 }
+
+// IsOwn is a faster way to learn that c is what Cell would return. Here there is none.
+func (*Cell[T]) IsOwn() bool { return false }

@@ -5,7 +5,6 @@ import (
 	"sync/atomic"
 
 	"github.com/serialgc/serialgc/internal/card"
-	"github.com/serialgc/serialgc/internal/goroutine"
 	"github.com/serialgc/serialgc/internal/object"
 )
 
@@ -65,7 +64,20 @@ const (
 
 // Enter returns a running mutator for the calling goroutine. A mutator that the goroutine has
 // already, of any heap, is suspended until Leave.
-func (h *Heap) Enter() (*Mutator, error) { return h.enter(nil, closing) } //nolint:staticcheck // no context is faster than an empty one
+func (h *Heap) Enter() (*Mutator, error) {
+	if m := h.first; m.state.Load() == idle && m.state.CompareAndSwap(idle, running) {
+		if !m.cell.IsOwn() {
+			m.cell = innermost.Cell()
+		}
+		if h.gate.Load() == 0 && m.cell.Get() == nil {
+			m.cell.Set(m)
+			m.enable()
+			return m, nil
+		}
+		m.giveBack()
+	}
+	return h.enter(nil, closing) //nolint:staticcheck // no context is faster than an empty one
+}
 
 // EnterContext is Enter for a mutator that ctx may cancel.
 func (h *Heap) EnterContext(ctx context.Context) (*Mutator, error) { return h.enter(ctx, closing) }
@@ -73,17 +85,6 @@ func (h *Heap) EnterContext(ctx context.Context) (*Mutator, error) { return h.en
 // enter is turned away by those bits of the gate that are in barred. The context may be nil.
 func (h *Heap) enter(ctx context.Context, barred uint32) (*Mutator, error) {
 	cell := innermost.Cell()
-	if m := h.first; cell.Get() == nil && h.gate.Load() == 0 && m.state.Load() == idle && m.state.CompareAndSwap(idle, running) {
-		if h.gate.Load() == 0 {
-			m.begin(ctx, cell)
-			return m, nil
-		}
-		m.giveBack()
-	}
-	return h.enterSlow(ctx, cell, barred)
-}
-
-func (h *Heap) enterSlow(ctx context.Context, cell *goroutine.Cell[Mutator], barred uint32) (*Mutator, error) {
 	n, err := h.nestIn(cell.Get())
 	if err != nil {
 		return nil, err
@@ -93,8 +94,10 @@ func (h *Heap) enterSlow(ctx context.Context, cell *goroutine.Cell[Mutator], bar
 		n.end(ctx)
 		return nil, err
 	}
-	m.nesting = n
-	m.begin(ctx, cell)
+	m.nesting, m.context = n, ctx
+	m.cell = cell
+	cell.Set(m)
+	m.enable()
 	return m, nil
 }
 
@@ -113,43 +116,33 @@ func (h *Heap) passGate(ctx context.Context, barred uint32) (*Mutator, error) {
 	return nil, ErrClosed
 }
 
-func (m *Mutator) begin(ctx context.Context, cell *goroutine.Cell[Mutator]) {
-	if m.cell = cell; ctx != nil {
-		m.context = ctx
-	}
-	cell.Set(m)
-	m.enable()
-}
-
 // Leave drops the mutator's roots and gives it back.
 func (m *Mutator) Leave() {
-	ctx := m.context
 	m.Roots = m.Roots[:0]
-	if cap(m.Roots) > keptRoots || len(m.stacks) > 0 || m.context != nil || m.Troubled {
-		m.dropExtras()
-	}
 	m.disable()
 	m.cell.Set(m.outer)
-	if m.outer == nil {
-		m.giveBack()
+	h := m.Heap
+	if m != h.first || m.outer != nil || m.context != nil || m.Troubled || len(m.stacks) > 0 || cap(m.Roots) > keptRoots || m.shownRoots.Load() != 0 {
+		m.leaveSlow()
 		return
 	}
-	n := m.nesting
-	m.nesting = nesting{}
+	m.state.Store(idle)
+	h.announceStop()
+}
+
+func (m *Mutator) leaveSlow() {
+	n, ctx := m.nesting, m.context
+	m.nesting, m.context, m.Unwinding = nesting{cell: n.cell}, nil, Unwinding{}
+	m.Roots = shrunk(m.Roots, keptRoots)
+	if len(m.stacks) > 0 {
+		m.dropStacks()
+	}
 	m.giveBack()
 	n.end(ctx)
 }
 
 // keptRoots bounds the root stack that a mutator holds on to when it no longer needs it: 64 KB.
 const keptRoots = 1 << 12
-
-func (m *Mutator) dropExtras() {
-	m.context, m.Unwinding = nil, Unwinding{}
-	m.Roots = shrunk(m.Roots, keptRoots)
-	if len(m.stacks) > 0 {
-		m.dropStacks()
-	}
-}
 
 func (m *Mutator) enable() {
 	m.Stamp++
