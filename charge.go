@@ -5,7 +5,7 @@ package serialgc
 //
 //	h := serialgc.Charge(m, images.New(m, image), int64(len(image.Pix)))
 //
-// It may collect, and so returns r anew. If the bytes do not fit, the heap is out of memory.
+// It may collect. That is why it returns r anew. If the bytes do not fit, the heap is out of memory.
 // Several charges to one object add up, and each counts as 16 bytes at least.
 func Charge[T any](m *Mutator, r Ref[T], bytes int64) Ref[T] {
 	if r.IsNil() {

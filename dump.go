@@ -10,7 +10,7 @@ import (
 
 // Dump writes the live objects to w in HPROF, the format of a JVM's heap dumps. It
 // moves nothing. The world is stopped until the last write returns, so w must not
-// use the heap, and Dump may collect.
+// use the heap. It may collect.
 func (m *Mutator) Dump(w io.Writer) (err error) {
 	m.mayCollect()
 	m.core.Inspect(0, func(in heap.Inspection, _ heap.Addr) { err = hprof.Write(w, in, dumpConventions) })

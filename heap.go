@@ -78,6 +78,7 @@ func (m *Mutator) Heap() *Heap {
 //
 // Several goroutines may be inside Do at once, each with its own mutator. A Do inside another,
 // of this heap or any other, runs as if the outer mutator had called [Mutator.Blocking].
+// It may collect.
 func (h *Heap) Do(f func(*Mutator) error) error {
 	core, err := h.core.Enter()
 	if err != nil {
@@ -92,7 +93,7 @@ func mutatorOf(core *heap.Mutator) *Mutator { return (*Mutator)(unsafe.Pointer(c
 // safepoint unwinds f, past any [Mutator.Try], and DoContext returns ctx.Err().
 // Safepoints are [Mutator.Safepoint], the start of [Mutator.Blocking], collections,
 // and every 8 KB of allocation. Every wait ends with ctx too: for entry, for other
-// mutators to stop, for a [Mutex], and for cleaners.
+// mutators to stop, for a [Mutex], and for cleaners. It may collect.
 func (h *Heap) DoContext(ctx context.Context, f func(*Mutator) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
@@ -104,7 +105,7 @@ func (h *Heap) DoContext(ctx context.Context, f func(*Mutator) error) error {
 	return mutatorOf(core).run(f)
 }
 
-// Verify checks the whole heap, as [Mutator.Verify] does.
+// Verify checks the whole heap, as [Mutator.Verify] does. It may collect.
 func (h *Heap) Verify() error { return h.Do((*Mutator).Verify) }
 
 // Close makes new calls of Do return [ErrClosed], waits for those running, runs

@@ -26,7 +26,7 @@ type TypeCount struct {
 type Histogram []TypeCount
 
 // Histogram counts the live objects where they are, without moving any. It stops
-// the world, and so may collect.
+// the world. It may collect.
 func (m *Mutator) Histogram() (h Histogram) {
 	m.mayCollect()
 	m.core.Inspect(0, func(in heap.Inspection, _ heap.Addr) {

@@ -17,7 +17,7 @@ import (
 var layers = [][]string{
 	{"cmd/", "examples/", "bench/"},
 	{"internal/report/page", "internal/report/screen", "internal/tune/trial"},
-	{"profile", "metrics/", "internal/workload", "internal/report", "internal/jvmtest", "internal/mutate"},
+	{"vet", "profile", "metrics/", "internal/workload", "internal/report", "internal/jvmtest", "internal/mutate"},
 	{"internal/tune"},
 	{"gclog/parse"},
 	{"collections", "serialgctest"},

@@ -63,7 +63,7 @@ func (m *Mutator) CollectFull() {
 
 // Verify checks every object, reference and root, and the collector's own
 // tables. An error matches [ErrCorrupt]; without Unsafe calls or data races it is
-// a fault in this library. Verify stops the world and may collect.
+// a fault in this library. Verify stops the world. It may collect.
 func (m *Mutator) Verify() error {
 	m.mayCollect()
 	return m.core.Verify()
@@ -86,7 +86,7 @@ func poll(m *Mutator, slow func(*heap.Mutator)) {
 
 // Blocking calls f while other goroutines are free to collect. Whatever can wait
 // belongs in it: I/O, channels and locks. The mutator cannot be used
-// inside f, but its roots are kept. Blocking may collect.
+// inside f, but its roots are kept. It may collect.
 func (m *Mutator) Blocking(f func()) {
 	m.checkEnabled()
 	m.core.Block(f)

@@ -21,7 +21,7 @@ type Step struct {
 // that it is alive. It is empty if there is none.
 type Path []Step
 
-// PathTo returns what keeps r alive. It stops the world, and so may collect.
+// PathTo returns what keeps r alive. It stops the world. It may collect.
 func PathTo[T any](m *Mutator, r Ref[T]) Path {
 	m.at(r.r, object.HashOffset)
 	return m.findPath(r.r.addr, "")

@@ -12,6 +12,7 @@
 //	serialgc predict LOG... [heap flags]
 //	serialgc tune LOG... [goal]
 //	serialgc tune [goal] [heap flags] -- COMMAND...
+//	serialgc vet [PACKAGES]
 //	serialgc completion bash|zsh|fish|powershell
 //
 // Results go to stdout. A failure is explained on stderr, and exits 1.
@@ -26,6 +27,9 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/tools/go/analysis/unitchecker"
+
+	"github.com/serialgc/serialgc/vet"
 )
 
 const rootHelp = `Show how objects behave in a heap with the design of HotSpot's Serial collector,
@@ -38,7 +42,12 @@ const rootExamples = `  serialgc tour
   serialgc summary gc.log
   serialgc report gc.log -o gc.html`
 
-func main() { exit(execute(os.Args[1:], os.Stdout, os.Stderr)) }
+func main() {
+	if isCalledByGoVet(os.Args[1:]) {
+		unitchecker.Main(vet.Analyzer)
+	}
+	exit(execute(os.Args[1:], os.Stdout, os.Stderr))
+}
 
 func newRootCommand(asJSON *bool) *cobra.Command {
 	root := &cobra.Command{
@@ -55,7 +64,7 @@ func newRootCommand(asJSON *bool) *cobra.Command {
 	root.PersistentFlags().Bool("version", false, "print the version")
 	root.AddCommand(newRunCommand(asJSON), newSizesCommand(asJSON), newFlagsCommand(asJSON), newTourCommand(asJSON),
 		newSummaryCommand(asJSON), newReportCommand(asJSON), newWatchCommand(asJSON),
-		newPredictCommand(asJSON), newTuneCommand(asJSON))
+		newPredictCommand(asJSON), newTuneCommand(asJSON), newVetCommand(asJSON))
 	return root
 }
 

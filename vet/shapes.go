@@ -1,0 +1,131 @@
+package vet
+
+import (
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A leaf is a Ref or a Value inside a Go value. Its path has a step for each field, as in ".key",
+// and "[]" for all the elements of an array, slice or map. A pointer adds no step.
+type leaf struct {
+	path string
+	// indirect means that it lies behind a pointer, slice or map.
+	indirect bool
+}
+
+const elements = "[]"
+
+func within(path, outer string) bool {
+	rest, ok := strings.CutPrefix(path, outer)
+	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
+}
+
+// A shape is what a type holds.
+type shape struct {
+	leaves  []leaf
+	mutator bool
+}
+
+// A shape's limits keep a function's state small, whatever its types.
+const (
+	maxLeaves = 64
+	maxDepth  = 8
+)
+
+type shapes struct {
+	isClient func(*types.Package) bool
+	known    map[types.Type]*shape
+}
+
+func newShapes(isClient func(*types.Package) bool) *shapes {
+	return &shapes{isClient, map[types.Type]*shape{}}
+}
+
+func (s *shapes) leaves(t types.Type) []leaf     { return s.shapeOf(t).leaves }
+func (s *shapes) holdsMutator(t types.Type) bool { return s.shapeOf(t).mutator }
+
+// mentionsHeap says whether a function of this type is given a mutator or a reference, or returns one.
+func (s *shapes) mentionsHeap(f *types.Signature) bool {
+	return s.holdsMutator(f.Params()) || len(s.leaves(f.Params()))+len(s.leaves(f.Results())) > 0
+}
+
+func (s *shapes) shapeOf(t types.Type) *shape {
+	if s.known[t] == nil {
+		s.known[t] = new(shape)
+		s.walk(s.known[t], t, leaf{}, nil)
+	}
+	return s.known[t]
+}
+
+func (s *shapes) walk(found *shape, t types.Type, at leaf, outer []types.Type) {
+	t = types.Unalias(t)
+	if len(outer) > maxDepth || slices.Contains(outer, t) {
+		return
+	}
+	step := func(t types.Type, path string, indirect bool) {
+		s.walk(found, t, leaf{at.path + path, at.indirect || indirect}, outer)
+	}
+	switch t := t.(type) {
+	case *types.TypeParam:
+		// Only a type parameter that takes any type can be a Ref.
+		if t.Constraint().Underlying().(*types.Interface).Empty() {
+			found.add(at)
+		}
+	case *types.Named:
+		switch {
+		case isLibraryType(t, "Ref", "Value"):
+			found.add(at)
+		case inLibrary(t.Obj()):
+			found.mutator = found.mutator || isMutator(t)
+		case t.TypeArgs().Len() > 0 || t.Obj().Pkg() != nil && s.isClient(t.Obj().Pkg()):
+			s.walk(found, t.Underlying(), at, append(outer, t))
+		}
+	case *types.Struct:
+		for field := range t.Fields() {
+			step(field.Type(), "."+field.Name(), false)
+		}
+	case *types.Tuple:
+		for i := range t.Len() {
+			step(t.At(i).Type(), tuplePath(i), false)
+		}
+	case *types.Array:
+		if t.Len() > 0 {
+			step(t.Elem(), elements, false)
+		}
+	case *types.Pointer:
+		step(t.Elem(), "", true)
+	case *types.Slice:
+		step(t.Elem(), elements, true)
+	case *types.Map:
+		step(t.Elem(), elements, true)
+	}
+}
+
+func (s *shape) add(l leaf) {
+	if len(s.leaves) < maxLeaves {
+		s.leaves = append(s.leaves, l)
+	}
+}
+
+func tuplePath(i int) string { return "." + strconv.Itoa(i) }
+
+func isPointer(t types.Type) bool {
+	_, ok := t.Underlying().(*types.Pointer)
+	return ok
+}
+
+// isShared says whether a copy of a value of this type still leads to the same contents.
+func isShared(t types.Type) bool {
+	switch t.Underlying().(type) {
+	case *types.Pointer, *types.Slice, *types.Map:
+		return true
+	}
+	return false
+}
+
+func signatureOf(t types.Type) *types.Signature {
+	signature, _ := t.Underlying().(*types.Signature)
+	return signature
+}
