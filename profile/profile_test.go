@@ -29,6 +29,7 @@ func hoard(m *serialgc.Mutator, n int) {
 
 func linger(m *serialgc.Mutator, n int) {
 	for range n {
+		//serialgc:ignore the profile is to show these objects alive
 		serialgc.Keep(m, blocks.New(m, 1000))
 	}
 	m.CollectFull()

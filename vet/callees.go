@@ -42,7 +42,8 @@ func (r *resolver) invokedBy(call *ssa.CallCommon) []callee {
 func (r *resolver) dispatched(iface types.Type, method *types.Func) []callee {
 	found := r.implementations(iface, method)
 	named := namedOf(iface)
-	if isOwn := named != nil && named.Pkg() == r.pass.Pkg && !(named.Exported() && method.Exported()); !isOwn || found == nil {
+	isOpen := method.Pkg() != r.pass.Pkg || named != nil && named.Exported() && method.Exported() && r.pass.Pkg.Name() != "main"
+	if isOpen || found == nil {
 		unknown := r.unknown(method.Signature(), nameOf(method, r.pass.Pkg))
 		if fact := new(summary); method.Pkg() != r.pass.Pkg && r.pass.ImportObjectFact(method.Origin(), fact) && fact.Collects {
 			unknown.Collects, unknown.Chain = true, fact.Chain
@@ -54,11 +55,24 @@ func (r *resolver) dispatched(iface types.Type, method *types.Func) []callee {
 
 func (r *resolver) implementations(iface types.Type, method *types.Func) (found []callee) {
 	for _, t := range r.boxed {
-		if methods, ok := iface.Underlying().(*types.Interface); ok && types.Implements(t, methods) {
+		if methods, ok := iface.Underlying().(*types.Interface); ok && r.mayImplement(t, methods) {
 			found = append(found, r.methods(t, nil, method.Name())...)
 		}
 	}
 	return found
+}
+
+// mayImplement goes by names and numbers of parameters, since either side may be generic.
+func (r *resolver) mayImplement(t types.Type, iface *types.Interface) bool {
+	for wanted := range iface.Methods() {
+		object, _, _ := types.LookupFieldOrMethod(t, false, wanted.Pkg(), wanted.Name())
+		method, ok := object.(*types.Func)
+		if !ok || method.Signature().Params().Len() != wanted.Signature().Params().Len() ||
+			method.Signature().Results().Len() != wanted.Signature().Results().Len() {
+			return false
+		}
+	}
+	return true
 }
 
 // methods returns those of the named methods that t has.

@@ -116,12 +116,16 @@ func (f *flow) store(s *state, to place, v ssa.Value, at ssa.Instruction) {
 	f.copy(s, to, f.placeOf(v), v.Type())
 }
 
-// handOver uses the references of a value that goes where they are no longer followed.
-// What lies behind an input's pointers was never this function's.
+// handOver uses the references of a value that goes where they are no longer followed. It
+// leaves out those that were never this function's: in an input's slices, and behind any pointer
+// but one to a variable of its own.
 func (f *flow) handOver(s *state, v ssa.Value, how use) {
-	p := f.placeOf(v)
+	p, ownPointers := f.placeOf(v), 0
+	if _, isVariable := p.root.(*ssa.Alloc); isVariable && p.path == "" && isPointer(v.Type()) {
+		ownPointers = 1
+	}
 	for _, l := range f.leaves(v.Type()) {
-		if !l.indirect || !f.isOutside(p.root) {
+		if !l.indirect || !f.isOutside(p.root) && l.pointers <= ownPointers {
 			f.use(s, p.plus(l.path), how.of(v, l.path))
 		}
 	}

@@ -32,7 +32,7 @@ func (f *flow) checkRoots() {
 				"%s makes a root on each turn of the loop, and they pile up; Pop it in the loop, Open and Close a scope there, "+
 					"or make one root before the loop and Set it", callees[0].chain([]string{"this call"})[0])})
 		}
-		f.found.LeavesRoot = f.found.LeavesRoot || r.returns && !r.dropped
+		f.found.LeavesRoot = f.found.LeavesRoot || r.returns && !r.dropped && !r.inStruct
 	}
 }
 
@@ -42,6 +42,8 @@ type rootSearch struct {
 	made                      *ssa.Call
 	seen                      map[*ssa.BasicBlock]bool
 	repeats, returns, dropped bool
+	// inStruct means that it is part of something, which may be what the function returns.
+	inStruct bool
 }
 
 // isHandedOn says whether the root goes in a slice or map, which needs them all, or a closure may drop it.
@@ -56,6 +58,7 @@ func (r *rootSearch) isHandedOn() bool {
 				if r.isMade(i.Val) && r.isListed(i.Addr) {
 					return true
 				}
+				r.inStruct = r.inStruct || r.placeOf(i.Addr).path != "" && r.isMade(i.Val)
 			case *ssa.MapUpdate:
 				if r.isMade(i.Value) {
 					return true

@@ -13,6 +13,8 @@ type leaf struct {
 	path string
 	// indirect means that it lies behind a pointer, slice or map.
 	indirect bool
+	// pointers counts the pointers on the way.
+	pointers int
 }
 
 const elements = "[]"
@@ -65,7 +67,7 @@ func (s *shapes) walk(found *shape, t types.Type, at leaf, outer []types.Type) {
 		return
 	}
 	step := func(t types.Type, path string, indirect bool) {
-		s.walk(found, t, leaf{at.path + path, at.indirect || indirect}, outer)
+		s.walk(found, t, leaf{at.path + path, at.indirect || indirect, at.pointers}, outer)
 	}
 	switch t := t.(type) {
 	case *types.TypeParam:
@@ -95,6 +97,7 @@ func (s *shapes) walk(found *shape, t types.Type, at leaf, outer []types.Type) {
 			step(t.Elem(), elements, false)
 		}
 	case *types.Pointer:
+		at.pointers++
 		step(t.Elem(), "", true)
 	case *types.Slice:
 		step(t.Elem(), elements, true)

@@ -67,12 +67,17 @@ func (u use) of(v ssa.Value, path string) use {
 	return u
 }
 
+// temporaries are what SSA calls the variables that the source does not name.
+var temporaries = []string{"complit", "slicelit", "makeslice", "varargs", "new"}
+
 func variableName(v ssa.Value) string {
 	switch v := v.(type) {
 	case *ssa.Parameter, *ssa.FreeVar, *ssa.Global:
 		return v.Name()
 	case *ssa.Alloc:
-		return v.Comment
+		if !slices.Contains(temporaries, v.Comment) {
+			return v.Comment
+		}
 	case *ssa.Phi:
 		return v.Comment
 	case *ssa.UnOp:
@@ -99,7 +104,7 @@ func (s syntax) argumentUse(site ssa.CallInstruction, c callee, i int) use {
 		return use{at: s.startOf(site)}
 	}
 	args := call.Args
-	if selector, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok && (c.bound || site.Common().Signature().Recv() != nil) {
+	if selector, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok && (c.bound || !site.Common().IsInvoke() && site.Common().Signature().Recv() != nil) {
 		args = slices.Concat([]ast.Expr{selector.X}, args)
 	} else if c.bound {
 		args = slices.Concat([]ast.Expr{call.Fun}, args)

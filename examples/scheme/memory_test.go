@@ -137,6 +137,7 @@ func TestAMisuseOfTheHeapIsNeverAScriptsError(t *testing.T) {
 	primitives[i] = primitive{original.name, 0, 0, func(c call) value {
 		stale := ports.New(c.m)
 		ports.New(c.m)
+		//serialgc:ignore the test needs a misuse
 		return fixnum(ports.End.Get(c.m, stale))
 	}}
 	defer func() {

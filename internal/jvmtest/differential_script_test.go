@@ -86,6 +86,7 @@ func runScript(t *testing.T, args []string, ballast int, script []scriptStep) sc
 		// In small pieces, which no flag sends to Tenured.
 		const piece = 1024
 		for ; ballast > 0; ballast -= piece {
+			//serialgc:ignore the script keeps these objects to its end
 			serialgc.Keep(m, bytes.New(m, max(min(ballast, piece)-bytes.Size(0), 0)))
 		}
 		m.CollectFull()

@@ -49,6 +49,7 @@ var scenarios = map[string]func(*stage){
 	"huge":      func(s *stage) { s.hold(1, 100000) },
 	"soft": func(s *stage) {
 		for range 300 {
+			//serialgc:ignore the scenario keeps these objects to its end
 			serialgc.Keep(s.Mutator, stageSoft.New(s.Mutator, s.array(100<<10)))
 		}
 	},
