@@ -37,8 +37,9 @@
 // Objects move. A call that may move them says so: any allocation but Take, and
 // [Mutator.Reserve], [Mutator.Safepoint], [Mutator.Blocking], [Mutex.Lock],
 // [Mutator.AwaitCleaners], [Charge], the Collect methods, an inner [Heap.Do], and whatever
-// stops the world to look at the heap, such as [Mutator.Verify]. A [Ref] from before such a call panics as
-// stale, whether or not anything was collected, so the mistake shows on the first run:
+// stops the world to look at the heap, such as [Mutator.Verify]. Once such a call has run, a
+// [Ref] from before it panics as stale, whether or not anything was collected. The command
+// "serialgc vet" also finds the mistake on paths that have never run:
 //
 //	parent := node.New(m)
 //	child := node.New(m)

@@ -39,6 +39,9 @@ var (
 	r       serialgc.Ref[Node]
 	globals serialgc.Persistent[Node]
 	file    *os.File
+	intern  func(*serialgc.Mutator, collections.MapType[int64, int64], int64)
+	key     int64
+	s       serialgc.Ref[serialgc.String]
 	load    func(*serialgc.Mutator, *os.File) error
 )
 `
