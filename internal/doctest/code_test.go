@@ -18,7 +18,7 @@ import (
 	"testing"
 )
 
-var publicPackages = []string{".", "collections", "gclog", "gclog/parse", "metrics/expvarheap", "metrics/promheap", "profile", "serialgctest"}
+var publicPackages = []string{".", "collections", "gclog", "gclog/parse", "metrics/expvarheap", "metrics/promheap", "profile", "serialgctest", "vet"}
 
 // surroundings is what a fragment of Go may take for granted.
 const surroundings = `package fragment
@@ -40,6 +40,8 @@ var (
 	globals serialgc.Persistent[Node]
 	file    *os.File
 	intern  func(*serialgc.Mutator, collections.MapType[int64, int64], int64)
+	table   collections.MapType[int64, int64]
+	root    serialgc.Root[collections.Map[int64, int64]]
 	key     int64
 	s       serialgc.Ref[serialgc.String]
 	load    func(*serialgc.Mutator, *os.File) error

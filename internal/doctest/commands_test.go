@@ -26,6 +26,7 @@ var adaptations = []struct{ pattern, replacement, reason string }{
 	{`(-soak\.\w+)=\d+`, "$1=1", "one round shows that the soak starts"},
 	{`^go (install|test) `, `go -C "$$CHECKOUT" $1 `, "files that commands write stay out of the checkout"},
 	{`^go run \./\w+/(\w+)`, "$1", "likewise; it was installed beforehand"},
+	{`^serialgc vet \S+`, `cd "$$CHECKOUT" && serialgc vet ./vet/testdata/clean`, "it needs a module, and a small one is quick"},
 	{`^kubectl logs \S+`, "cat gc.log", "there is no cluster"},
 	{` &$`, "", "the next command needs its log"},
 	{`(serialgc tune .*?)(--runs \d+ )?(-Xmx\w+ )?-- `, "$1--runs 4 $3-- ", "the fewest runs show that the search starts"},
