@@ -38,6 +38,7 @@ func bump(m *Mutator, t template, slow allocator) heap.Addr {
 
 //go:noinline
 func allocateSlow(m *Mutator, t template) heap.Addr {
+	m.core.NoteStep()
 	m.checkAllocation(t.header)
 	return m.core.Allocate(t.header, uint64(t.words()), 0)
 }
@@ -59,6 +60,7 @@ func (m *Mutator) allocateType(t *object.Type) ref {
 	if m.core.Top.Plus(t.Words) <= m.core.Limit {
 		return m.withLength(ref{bump(m, templateOf(t), allocateSlow), m.core.Stamp}, t)
 	}
+	m.core.NoteStep()
 	m.checkEnabled()
 	return ref{m.core.Allocate(t.Header, t.Words, t.Length), m.core.Stamp}
 }
@@ -113,6 +115,7 @@ func (m *Mutator) reserve(bytes int, slow func(*Mutator, int)) {
 }
 
 func reserveSlow(m *Mutator, bytes int) {
+	m.core.NoteStep()
 	m.core.Reserved = 0
 	m.checkEnabled()
 	switch {
@@ -139,6 +142,7 @@ func (m *Mutator) allocateArray(t arrayTemplate, length int) ref {
 	m.core.Stamp += heap.StampStep
 	a := m.bumpArray(t, length, m.core.Limit)
 	if a == 0 {
+		m.core.NoteStep()
 		m.checkArray(t, length)
 		a = m.core.Allocate(t.header, t.words(length), uint32(length))
 	}

@@ -126,7 +126,7 @@ func TestFastPathsAreInlined(t *testing.T) {
 		load = regexp.MustCompile(`\t(?:MOVQ|MOVD|LEAQ)\t(.*)·f\(SB\)`)
 		call = regexp.MustCompile(`\tCALL\t(?:(.*)\(SB\))?`)
 		// Slow paths, panics, and what Go needs to grow a stack or the slice of roots.
-		allowed = regexp.MustCompile(`Slow$|\.Poll$|^runtime\.(gopanic|panic|convT|morestack|growslice|gcWriteBarrier)`)
+		allowed = regexp.MustCompile(`Slow$|^runtime\.(gopanic|panic|convT|morestack|growslice|gcWriteBarrier)`)
 	)
 	var current, loaded string
 	functions := 0

@@ -141,7 +141,9 @@ type Config struct {
 	// with an error matching ErrCorrupt if that fails.
 	VerifyBeforeGC, VerifyAfterGC bool
 	// VerifyMutators gives each Do a new mutator, so that one that was kept past its Do always
-	// panics. Otherwise a later Do may be using it. It is always on under the race detector.
+	// panics. Otherwise a later Do may be using it. The race detector does as much.
+	// VerifyMutators also records a stack at each call that may collect, which is slow, so that the
+	// panic for a stale Ref can name the call that made it stale.
 	VerifyMutators bool
 	// ZapUnusedHeapArea overwrites the memory that a collection frees, so that an
 	// Unsafe view that was kept too long shows.

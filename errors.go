@@ -27,13 +27,12 @@ var (
 const (
 	errNil heap.Misuse = "serialgc: nil reference; test it with IsNil first"
 
-	errStale heap.Misuse = "serialgc: stale reference: it was obtained before a call that may collect, " +
-		"or from another mutator or heap; hold it in a root (Keep) across such calls, and Get it again afterwards"
-
 	errUndefined heap.Misuse = "serialgc: this type or field descriptor is a zero value; " +
 		"use the value that Define returned"
 
-	errDisabled heap.Misuse = "serialgc: the mutator was used after its Do returned, or inside Blocking, a subscriber or an inner Do; " +
+	errDisabled heap.Misuse = "serialgc: " + disabledCause
+
+	disabledCause = "the mutator was used after its Do returned, or inside Blocking, a subscriber or an inner Do; " +
 		"use it only in the function that it was given to"
 
 	errDropped heap.Misuse = "serialgc: this root or scope was dropped (by Pop, Close, Try or the end of Do), " +

@@ -50,7 +50,7 @@ func newAbove(base int64, c Config) (*Heap, error) {
 	}
 	log, err := gclog.Open(r.Log, stdout, os.Stderr)
 	if err != nil {
-		return nil, errors.Join(err, core.Close(a.close))
+		return nil, errors.Join(err, core.Discard(a.close))
 	}
 	a.log = log
 	core.Announce(log.WantsCPU())

@@ -73,15 +73,21 @@ func (m *Mutator) Verify() error {
 // Do if its context is done. Call it in long loops that do not allocate. It may collect.
 func (m *Mutator) Safepoint() { m.safepoint(poll) }
 
-func (m *Mutator) safepoint(poll func(*Mutator, func(*heap.Mutator))) {
-	m.mayCollect()
-	poll(m, (*heap.Mutator).Poll)
+func (m *Mutator) safepoint(poll func(*Mutator, func(*Mutator))) {
+	m.outdateRefs()
+	poll(m, safepointSlow)
 }
 
-func poll(m *Mutator, slow func(*heap.Mutator)) {
+func poll(m *Mutator, slow func(*Mutator)) {
 	if m.core.Wanted() {
-		slow(&m.core)
+		slow(m)
 	}
+}
+
+//go:noinline
+func safepointSlow(m *Mutator) {
+	m.core.NoteStep()
+	m.core.Poll()
 }
 
 // Blocking calls f while other goroutines are free to collect. Whatever can wait
@@ -92,8 +98,14 @@ func (m *Mutator) Blocking(f func()) {
 	m.core.Block(f)
 }
 
-// mayCollect makes every Ref stale and ends the reservation.
+// mayCollect begins a call that may collect, and has no fast path.
 func (m *Mutator) mayCollect() {
+	m.outdateRefs()
+	m.core.NoteStep()
+}
+
+// outdateRefs makes every Ref stale and ends the reservation.
+func (m *Mutator) outdateRefs() {
 	m.checkEnabled()
 	m.core.Stamp += heap.StampStep
 	m.core.Reserved = 0

@@ -11,7 +11,9 @@ type Mutex struct{ core heap.Mutex }
 // Lock takes the lock. It may collect. If the context of m's [Heap.DoContext] ends during the
 // wait, Lock unwinds without the lock.
 func (x *Mutex) Lock(m *Mutator) {
-	m.mayCollect()
+	// These two are inlined, and mayCollect is not.
+	m.outdateRefs()
+	m.core.NoteStep()
 	x.core.Lock(&m.core)
 }
 

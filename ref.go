@@ -70,7 +70,7 @@ func (m *Mutator) typeName(r ref) string {
 // addrOrNil returns r's address once it has checked that r is current.
 func (m *Mutator) addrOrNil(r ref) heap.Addr {
 	if r.stamp != m.core.Stamp && r.addr != 0 {
-		panic(errStale)
+		panic(staleError{m, r, m.core.Stamp})
 	}
 	return r.addr
 }
@@ -85,7 +85,7 @@ func (m *Mutator) at(r ref, offset uint64) unsafe.Pointer {
 		panic(errNil)
 	}
 	if r.stamp != m.core.Stamp {
-		panic(errStale)
+		panic(staleError{m, r, m.core.Stamp})
 	}
 	if offset == 0 {
 		panic(errUndefined)

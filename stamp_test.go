@@ -8,11 +8,11 @@ import (
 )
 
 func TestChecksHoldWhileStampsAndSerialsWrapRound(t *testing.T) {
-	wantPanic := func(want heap.Misuse, f func()) {
+	wantPanic := func(want error, f func()) {
 		t.Helper()
 		defer func() {
 			t.Helper()
-			if got := recover(); got != want {
+			if got := recover(); got != any(want) {
 				t.Errorf("got the panic %v, want %v", got, want)
 			}
 		}()
@@ -34,7 +34,7 @@ func TestChecksHoldWhileStampsAndSerialsWrapRound(t *testing.T) {
 				dropped := Keep(m, s)
 				root := Keep(m, dropped.Pop(m))
 				mayCollect()
-				wantPanic(errStale, func() { Strings.Len(m, s) })
+				wantPanic(staleError{m, s.r, m.core.Stamp}, func() { Strings.Len(m, s) })
 				wantPanic(errNil, func() { Strings.Len(m, Ref[String]{}) })
 				wantPanic(errDropped, func() { dropped.Get(m) })
 				wantPanic(errDropped, func() { Root[String]{}.Get(m) })

@@ -107,7 +107,7 @@ func SameValue(m *Mutator, a, b Value) bool { return m.bitsOf(a.r) == m.bitsOf(b
 // bitsOf is addrOrNil for the ref in a Value.
 func (m *Mutator) bitsOf(r ref) heap.Addr {
 	if r.stamp != m.core.Stamp && r.addr-1 < constZero-1 {
-		panic(errStale)
+		panic(staleError{m, r, m.core.Stamp})
 	}
 	return r.addr
 }

@@ -1,8 +1,9 @@
 // Package serialgctest runs a test under each of the heap's stress modes.
 //
-// A forgotten root panics in any heap. These modes find what is left: an Unsafe
-// view that is kept too long, an object that only a weak reference holds, and code
-// that counts on a collection not coming.
+// A stale Ref panics in any heap, on a path that runs. Here the panic also names the call
+// that made it stale, if that is among the last thousand of its Do that may collect. The modes
+// find more: an Unsafe view that is kept too long, an object that only a weak reference
+// holds, and code that counts on a collection not coming.
 //
 // [Run] gives the test a fresh heap for each mode:
 //

@@ -36,6 +36,8 @@ type buffer struct {
 	zeroed uint64
 	// limit is the mutator's Limit whenever it is enabled.
 	limit Addr
+	// hiddenLimit is what limit would be if the mutator kept no trail. It is 0 if it keeps none.
+	hiddenLimit Addr
 	// addedCleaner means that an object has been given one since the last slow allocation, and
 	// gaveUpAt is how many had been queued when a wait for them was last in vain.
 	addedCleaner bool
@@ -45,24 +47,33 @@ type buffer struct {
 // Allocate is the slow path of allocation. It returns a zeroed object with its
 // header, and with its length if it is an array.
 func (m *Mutator) Allocate(header object.Header, words uint64, length uint32) Addr {
+	if a := m.allocateHidden(header, words, length); a != 0 {
+		return a
+	}
 	a, buffered := m.findSampled(words, false)
 	if buffered {
 		m.Top = a.Plus(words)
 	} else {
 		clear(m.Words(a, words))
 	}
-	*m.Header(a) = header
-	if length != 0 {
-		*m.Length(a) = length
-	}
+	m.initialise(a, header, length)
 	m.Reserved = 0
 	m.deliverEvents()
 	return a
 }
 
+func (m *Mutator) initialise(a Addr, header object.Header, length uint32) {
+	*m.Header(a) = header
+	if length != 0 {
+		*m.Length(a) = length
+	}
+}
+
 // Reserve is the slow path of making the next words allocatable without it.
 func (m *Mutator) Reserve(words uint64) {
-	m.findSampled(words, true)
+	if m.Top.Plus(words) >= m.buffer.hiddenLimit {
+		m.findSampled(words, true)
+	}
 	m.Reserved = m.Top.Plus(words)
 	m.deliverEvents()
 }
@@ -70,6 +81,10 @@ func (m *Mutator) Reserve(words uint64) {
 // findSampled returns room for words: either zeroed, at the top of the buffer, or
 // unzeroed and apart from it. It may collect, and throws if there is no room.
 func (m *Mutator) findSampled(words uint64, mustBuffer bool) (a Addr, buffered bool) {
+	if m.trail != nil {
+		m.showLimit()
+		defer m.hideLimit()
+	}
 	a, buffered = m.findRoom(words, mustBuffer)
 	if m.Heap.sites != nil && (!buffered || m.sampler.base.Plus(m.sampler.until) < m.Limit) {
 		m.sample(a, words, buffered, mustBuffer)
@@ -213,7 +228,7 @@ func (m *Mutator) setBuffer(start, end Addr) {
 		m.buffer.lastWords = uint64(end - start)
 	}
 	m.buffer.start, m.buffer.end, m.buffer.everSet = start, end, true
-	m.buffer.zeroed = uint64(start)
+	m.buffer.zeroed, m.buffer.hiddenLimit = uint64(start), 0
 	m.Top, m.Limit, m.Reserved, m.buffer.limit, m.sampler.base = start, 0, 0, 0, start
 }
 

@@ -22,6 +22,12 @@ func (h *Heap) Close(finish func() error) error {
 		}
 		defer end()
 	}
+	return h.Discard(finish)
+}
+
+// Discard is Close without suspending the goroutine's mutator, whose Refs therefore stay good. By
+// itself it is for a heap that nobody has entered, where there is nothing to wait for.
+func (h *Heap) Discard(finish func() error) error {
 	exit, err := h.shutDown()
 	if exit == nil {
 		return err

@@ -16,7 +16,7 @@ const StampStep = 2
 type Mutator struct {
 	object.Memory
 	// The words from Top to Limit are zero and this mutator's to allocate. Limit
-	// is 0 while the mutator is disabled.
+	// is 0 while the mutator is disabled, and if it keeps a trail.
 	Top, Limit Addr
 	// Reserved is the end of the room that Reserve promised, or 0.
 	Reserved Addr
@@ -49,6 +49,8 @@ type Mutator struct {
 	blockedRoots []Root
 	// shownRoots is the number of roots when the mutator last told Stats.
 	shownRoots atomic.Int64
+	// trail is nil but under VerifyMutators. The pointer never changes.
+	trail *trail
 	nesting
 	rosterEntry
 	// Mutators run on different processors, and must not share a cache line.
@@ -93,6 +95,9 @@ func (h *Heap) enter(ctx context.Context, barred uint32) (*Mutator, error) {
 	if err != nil {
 		n.end(ctx)
 		return nil, err
+	}
+	if ctx == nil && m.trail != nil {
+		ctx = context.Background() // so that every Safepoint is Wanted
 	}
 	m.nesting, m.context = n, ctx
 	m.cell = cell
@@ -169,6 +174,9 @@ func (m *Mutator) reinstate() {
 
 // suspend lets others collect until resume.
 func (m *Mutator) suspend() {
+	if m.trail != nil {
+		m.trail.note(m.Stamp)
+	}
 	m.showRoots()
 	m.withdraw()
 	m.stop()

@@ -94,7 +94,7 @@ func (h *Heap) weighLoad() {
 func (m *Mutator) hasten() {
 	if m.Heap.gate.Load()&wantsCollection != 0 {
 		m.Limit = min(m.Limit, max(m.Top, m.Reserved))
-		m.buffer.limit = m.Limit
+		m.buffer.limit, m.buffer.hiddenLimit = m.Limit, min(m.buffer.hiddenLimit, max(m.Top, m.Reserved))
 	}
 }
 

@@ -175,6 +175,9 @@ func (h *Heap) addMutator(state uint32) *Mutator {
 		Stamp: rand.Uint32() &^ 1, Serial: rand.Uint32() | 1,
 	}
 	m.state.Store(state)
+	if h.policy.Flags.VerifyMutators {
+		m.trail = &trail{first: m.Stamp}
+	}
 	if h.sites != nil {
 		m.sampler.until = h.nextPick()
 	}
