@@ -10,7 +10,14 @@ func (m *Mutator) is(r ref, header object.Header) bool {
 	if header == 0 {
 		panic(errUndefined)
 	}
-	return r.addr != 0 && m.core.Header(m.addrOrNil(r)).Type() == header.Type()
+	if r.addr == 0 {
+		return false
+	}
+	// A call of addrOrNil would leave As too dear to inline.
+	if r.stamp != m.core.Stamp {
+		panic(staleError{m, r, m.core.Stamp})
+	}
+	return m.core.Header(r.addr).Type() == header.Type()
 }
 
 // as returns r if it has the given type, and nil if not.

@@ -143,7 +143,7 @@ func TestNilIsAValueButNoObject(t *testing.T) {
 func TestRefIsStaleOutsideItsDo(t *testing.T) {
 	h := newHeap(t, smallest)
 	var n nodeRef
-	isStale := func(m *mutator) { wantPanic(t, func() { node.Value.Get(m, n) }, "stale", "another mutator or heap") }
+	isStale := func(m *mutator) { wantPanic(t, func() { node.Value.Get(m, n) }, "stale reference", "Persist") }
 	succeed(t, h.Do(func(m *mutator) error {
 		n = node.New(m)
 		do(t, newHeap(t, smallest), isStale)

@@ -37,8 +37,9 @@ func (r Ref[T]) IsNil() bool { return r.r.addr == 0 }
 func (r Ref[T]) Any() Ref[Any] { return Ref[Any]{r: r.r} }
 
 // Same says whether a and b are the same object, or both nil.
-func Same[A, B any](m *Mutator, a Ref[A], b Ref[B]) bool {
-	return m.addrOrNil(a.r) == m.addrOrNil(b.r)
+func Same[A, B any](m *Mutator, a Ref[A], b Ref[B]) (same bool) {
+	inline(func() { same = m.addrOrNil(a.r) == m.addrOrNil(b.r) })
+	return same
 }
 
 // Hash returns the object's identity hash: a random number that is never zero

@@ -52,7 +52,9 @@ func (weakType[W, K]) key(m *Mutator, w Ref[W]) Ref[K] {
 }
 
 // IsCleared says whether w no longer refers to anything.
-func (t weakType[W, K]) IsCleared(m *Mutator, w Ref[W]) bool { return t.key(m, w).IsNil() }
+func (weakType[W, K]) IsCleared(m *Mutator, w Ref[W]) bool {
+	return m.load(m.at(w.r, object.KeyOffset)).addr == 0
+}
 
 // Clear makes w refer to nothing, as the collector would.
 func (weakType[W, K]) Clear(m *Mutator, w Ref[W]) {
