@@ -97,10 +97,9 @@ func (e takeError) Error() string {
 
 func (takeError) Unwrap() error { return ErrMisuse }
 
-// Reserve makes room for objects of the given total size, so that Take can make
-// them without collecting, and Refs stay good meanwhile. Reserve itself may
-// collect. Every allocation counts against the room, and any other call that may
-// collect ends it.
+// Reserve makes room for objects of the given total size. It may collect. Take can
+// then make them without collecting, and Refs stay good meanwhile. Every allocation
+// counts against the room, and any other call that may collect ends it.
 //
 // Keep reservations to a few KB: the room is one block, so a large one can cause
 // a collection that the objects alone would not.

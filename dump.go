@@ -17,8 +17,8 @@ func (m *Mutator) Dump(w io.Writer) (err error) {
 	return err
 }
 
-// DumpFile is [Mutator.Dump] to a new file with mode 0600. If the name is taken,
-// even by a symbolic link, the error matches [os.ErrExist]. A failure leaves no file.
+// DumpFile is [Mutator.Dump] to a new file with mode 0600. It may collect. If the name is
+// taken, even by a symbolic link, the error matches [os.ErrExist]. A failure leaves no file.
 func (m *Mutator) DumpFile(path string) error {
 	m.mayCollect()
 	return hprof.CreateFile(path, m.Dump)

@@ -114,5 +114,6 @@ func (h *Heap) Verify() error { return h.Do((*Mutator).Verify) }
 // or cleaner. Closing again does nothing.
 //
 // Inside one of this heap's own calls of Do, or a cleaner, Close would wait for itself.
-// There it does nothing, and returns an error matching [ErrMisuse].
+// There it does nothing, and returns an error matching [ErrMisuse]. Inside another heap's
+// Do, Close waits as [Mutator.Blocking] does. It may collect.
 func (h *Heap) Close() error { return h.core.Close(h.audience.close) }

@@ -48,14 +48,15 @@ func (m *Mutator) Try(f func() error) (err error) {
 	return f()
 }
 
-// CollectYoung collects the young generation. As when eden fills, a full
-// collection runs instead if the survivors might not fit.
+// CollectYoung asks for a collection of the young generation. It may collect. As when
+// eden fills, a full collection runs instead if the survivors might not fit.
 func (m *Mutator) CollectYoung() {
 	m.mayCollect()
 	m.core.Collect(gclog.Young)
 }
 
-// CollectFull collects and compacts the whole heap, as System.gc() does.
+// CollectFull asks for the whole heap to be collected and compacted, as System.gc()
+// does. It may collect.
 func (m *Mutator) CollectFull() {
 	m.mayCollect()
 	m.core.Collect(gclog.Full)
@@ -90,9 +91,9 @@ func safepointSlow(m *Mutator) {
 	m.core.Poll()
 }
 
-// Blocking calls f while other goroutines are free to collect. Whatever can wait
-// belongs in it: I/O, channels and locks. The mutator cannot be used
-// inside f, but its roots are kept. It may collect.
+// Blocking calls f while other goroutines are free to collect. It may collect. Whatever
+// can wait belongs in f: I/O, channels and locks. The mutator cannot be used
+// inside f, but its roots are kept.
 func (m *Mutator) Blocking(f func()) {
 	m.checkEnabled()
 	m.core.Block(f)

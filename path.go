@@ -28,7 +28,7 @@ func PathTo[T any](m *Mutator, r Ref[T]) Path {
 }
 
 // PathToType is [PathTo] for the object nearest a root that has the named type, as
-// a [Histogram] spells it.
+// a [Histogram] spells it. It may collect.
 func (m *Mutator) PathToType(name string) Path { return m.findPath(0, name) }
 
 func (m *Mutator) findPath(subject heap.Addr, typeName string) (path Path) {

@@ -18,8 +18,8 @@ type AllocationSite struct {
 	Allocated, Live, Promoted Count
 }
 
-// AllocationSites returns the samples taken under [Config.SampleAllocations]. The
-// package profile writes them for pprof. It stops the world.
+// AllocationSites returns the samples taken under [Config.SampleAllocations]. It stops
+// the world. It may collect. The package profile writes the samples for pprof.
 func (h *Heap) AllocationSites() (sites []AllocationSite, err error) {
 	if !h.core.Flags().SampleAllocations {
 		return nil, errors.New("serialgc: this heap takes no samples; set SampleAllocations (-XX:+SampleAllocations)")
