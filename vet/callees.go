@@ -48,6 +48,7 @@ func (r *resolver) dispatched(iface types.Type, method *types.Func) []callee {
 		if fact := new(summary); method.Pkg() != r.pass.Pkg && r.pass.ImportObjectFact(method.Origin(), fact) && fact.Collects {
 			unknown.Collects, unknown.Chain = true, fact.Chain
 		}
+		unknown.Waits = foreignSummary(method).Waits
 		found = append(found, unknown)
 	}
 	return found
@@ -90,7 +91,7 @@ func (r *resolver) methods(t types.Type, receiver ssa.Value, names ...string) (f
 
 // unknown stands for any function of a type. It can reach the mutator if it deals in the heap's types.
 func (r *resolver) unknown(signature *types.Signature, name string) callee {
-	s := &summary{Collects: r.mentionsHeap(signature)}
+	s := &summary{Collects: r.mentionsHeap(signature), Dynamic: true}
 	for i := range signature.Params().Len() {
 		t := signature.Params().At(i).Type()
 		if r.holdsMutator(t) {
@@ -116,6 +117,7 @@ func (r *resolver) declared(object *types.Func) callee {
 			c.source, c.summary = fn, r.summaryOf(fn, r.fn)
 			return c
 		}
+		return r.unknown(object.Signature(), c.name) // it is in assembly
 	}
 	if r.imported[object] == nil {
 		fact := new(summary)

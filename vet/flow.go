@@ -1,7 +1,6 @@
 package vet
 
 import (
-	"go/token"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -163,29 +162,10 @@ func (f *flow) cross(s *state, from *ssa.BasicBlock, i int) *state {
 			f.copyBetween(arriving, place{root: phi}, tested, f.placeOf(phi.Edges[slices.Index(to.Preds, from)]), phi.Type())
 		}
 	}
-	return arriving
-}
-
-// learn notes that a value is nil or immediate, if a condition shows that.
-func (f *flow) learn(s *state, condition ssa.Value, holds bool) {
-	switch c := condition.(type) {
-	case *ssa.UnOp:
-		if c.Op == token.NOT {
-			f.learn(s, c.X, !holds)
-		}
-	case *ssa.Extract: // the ok of Int, Float or Const
-		f.learn(s, c.Tuple, holds)
-	case *ssa.Call:
-		method := staticObject(&c.Call)
-		if method == nil || !isConversion(method) || holds == (method.Name() == "IsRef") {
-			return
-		}
-		tested := c.Call.Args[0]
-		*f.status(s, f.placeOf(tested)) = status{}
-		if load, ok := tested.(*ssa.UnOp); ok && load.Op == token.MUL && load.Block() == c.Block() && !isElement(f.placeOf(load.X)) {
-			*f.status(s, f.placeOf(load.X)) = status{}
-		}
+	if !to.Dominates(from) {
+		f.forgetRefilled(arriving, to)
 	}
+	return arriving
 }
 
 // status returns a pointer that is good until the next call.
@@ -230,6 +210,9 @@ func (f *flow) inputAt(p place) input {
 
 // summariseExit takes the state in which the function returns, or nil if it never does.
 func (f *flow) summariseExit(exit *state) {
+	if f.found.Throws != nil && f.recovers() {
+		f.found.Collects, f.found.Chain = true, f.found.Throws
+	}
 	if exit == nil {
 		return
 	}
@@ -248,9 +231,25 @@ func (f *flow) summariseExit(exit *state) {
 	}
 	result := place{root: f.fn}
 	for _, l := range f.leaves(resultType(f.fn.Signature)) {
-		if *f.status(exit, result.plus(l.path)) == (status{}) {
+		if held := *f.status(exit, result.plus(l.path)); held == (status{}) {
 			f.found.Immediate = append(f.found.Immediate, l.path)
+		} else if held.stale != nil && l.generic {
+			f.found.Stale = append(f.found.Stale, l.path)
 		}
 	}
 	f.found.Views = slices.Clone(f.views[f.fn])
+}
+
+// recovers says whether the function defers one that calls recover.
+func (f *flow) recovers() bool {
+	for instruction := range instructions(f.fn) {
+		if deferred, ok := instruction.(*ssa.Defer); ok && deferred.Call.StaticCallee() != nil {
+			for inner := range instructions(deferred.Call.StaticCallee()) {
+				if call, ok := inner.(*ssa.Call); ok && call.Call.Value.Name() == "recover" {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }

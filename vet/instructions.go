@@ -29,6 +29,8 @@ func (f *flow) step(s *state, instruction ssa.Instruction) {
 	case *ssa.UnOp:
 		if i.Op == token.ARROW {
 			f.define(s, i, status{current: true})
+		} else if field, ok := i.X.(*ssa.FieldAddr); ok && isReference(i.Type()) && f.isAlwaysImmediate(fieldOf(field.X.Type(), field.Field)) {
+			f.define(s, i, status{})
 		} else if i.Op == token.MUL {
 			f.copy(s, f.placeOf(i), f.placeOf(i.X), i.Type())
 		}
@@ -118,14 +120,14 @@ func (f *flow) store(s *state, to place, v ssa.Value, at ssa.Instruction) {
 
 // handOver uses the references of a value that goes where they are no longer followed. It
 // leaves out those that were never this function's: in an input's slices, and behind any pointer
-// but one to a variable of its own.
+// but one to a variable of its own. A generic one is left for a caller that knows its type.
 func (f *flow) handOver(s *state, v ssa.Value, how use) {
 	p, ownPointers := f.placeOf(v), 0
 	if _, isVariable := p.root.(*ssa.Alloc); isVariable && p.path == "" && isPointer(v.Type()) {
 		ownPointers = 1
 	}
 	for _, l := range f.leaves(v.Type()) {
-		if !l.indirect || !f.isOutside(p.root) && l.pointers <= ownPointers {
+		if !l.generic && (!l.indirect || !f.isOutside(p.root) && l.pointers <= ownPointers) {
 			f.use(s, p.plus(l.path), how.of(v, l.path))
 		}
 	}
@@ -149,6 +151,11 @@ func (f *flow) leave(s *state, exit *ssa.Return) {
 		f.copy(s, to, f.placeOf(v), v.Type())
 		f.handOver(s, v, how)
 		f.useView(s, f.placeOf(v), how)
+		if param, ok := f.placeOf(v).root.(*ssa.Parameter); ok && f.placeOf(v).path == "" && canBeView(v.Type()) {
+			if n := slices.Index(f.fn.Params, param); n >= 0 && !slices.Contains(f.found.Slices, n) {
+				f.found.Slices = append(f.found.Slices, n)
+			}
+		}
 		if signatureOf(v.Type()) != nil {
 			f.returnFunction(s, v)
 		}

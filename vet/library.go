@@ -48,6 +48,18 @@ func isLibraryType(t types.Type, names ...string) bool {
 	return named != nil && inLibrary(named) && slices.Contains(names, named.Name())
 }
 
+// isReference recognises Ref, Value, and the types that a program defines from them.
+func isReference(t types.Type) bool {
+	if fields, ok := t.Underlying().(*types.Struct); ok {
+		for field := range fields.Fields() {
+			if inLibrary(field) && isLibraryType(field.Type(), "ref") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func isMutator(t types.Type) bool { return isLibraryType(t, "Mutator") }
 
 // parameters returns the types of f's receiver and parameters, as a call in SSA has them.
@@ -81,7 +93,7 @@ func isConversion(f *types.Func) bool {
 
 // libraryCalls has how the library calls the functions that it is given, if not once and at once.
 var libraryCalls = map[string]invocation{
-	"Mutator.Blocking": {Mode: blocking, Followed: true},
+	"Mutator.Blocking": {Mode: blocking, Late: true, Followed: true},
 	"Heap.Do":          {Mode: innerDo, Late: true, Followed: true},
 	"Heap.DoContext":   {Mode: innerDo, Late: true, Followed: true},
 	"Heap.Subscribe":   {Mode: elsewhere},
@@ -113,11 +125,16 @@ func librarySummary(f *types.Func, collects bool) *summary {
 	switch {
 	case strings.HasPrefix(f.Name(), "Unsafe") && s.Mutators != nil:
 		s.Views = []string{""}
-	case name == "HandleType.Get", s.Mutators == nil && f.Signature().Recv() == nil: // such as IntValue
+	case name == "HandleType.Get", makesImmediate(f):
 		s.Immediate, s.Returns = []string{""}, nil
 	}
 	s.LeavesRoot = f.Signature().Results().Len() == 1 && isRoot(f.Signature().Results().At(0).Type())
 	return s
+}
+
+// makesImmediate recognises IntValue and its like.
+func makesImmediate(f *types.Func) bool {
+	return inLibrary(f) && f.Signature().Recv() == nil && !slices.ContainsFunc(parameters(f.Signature()), isMutator)
 }
 
 func isRoot(t types.Type) bool { return isLibraryType(t, "Root", "ValueRoot", "Held", "Scope") }
@@ -125,21 +142,28 @@ func isRoot(t types.Type) bool { return isLibraryType(t, "Root", "ValueRoot", "H
 // Of the packages that cannot name a mutator, these are what matters.
 var (
 	waits = []string{"time.Sleep", "sync.Mutex.Lock", "sync.RWMutex.Lock", "sync.RWMutex.RLock", "sync.WaitGroup.Wait",
-		"sync.Cond.Wait", "errgroup.Group.Wait", "semaphore.Weighted.Acquire"}
+		"sync.Cond.Wait", "sync.Locker.Lock", "errgroup.Group.Wait", "semaphore.Weighted.Acquire"}
+	// The functions of these packages may return a part of their first argument, but for the copiers.
+	slicers = []string{"strings", "bytes", "slices"}
+	copiers = []string{"Clone", "Join", "Concat", "Runes"}
 	// callsElsewhere are names of functions, in any package, that keep a function for later.
 	callsElsewhere = []string{"Go", "TryGo", "AfterFunc", "AddCleanup", "SetFinalizer", "Cleanup", "HandleFunc"}
-	// callsRepeatedly are packages whose functions call theirs in a loop.
+	// callsRepeatedly are the standard packages whose functions call theirs in a loop.
 	callsRepeatedly = []string{"slices", "maps", "sort", "strings", "bytes", "io/fs", "path/filepath", "go/ast"}
 )
 
 func foreignSummary(f *types.Func) *summary {
-	s := &summary{foreign: true}
+	s := &summary{foreign: true, Dynamic: true}
+	if f.Pkg() != nil && slices.Contains(slicers, f.Pkg().Path()) && !slices.Contains(copiers, f.Name()) && f.Signature().Recv() == nil {
+		s.Slices = []int{0}
+	}
 	if slices.Contains(waits, nameOf(f, nil)) {
 		s.Waits = []string{}
 	}
 	for i, t := range parameters(f.Signature()) {
 		if _, isFunction := t.Underlying().(*types.Signature); isFunction {
-			call := invocation{Input: input{Param: i}, Repeats: f.Pkg() != nil && slices.Contains(callsRepeatedly, f.Pkg().Path())}
+			isStandard := !strings.Contains(f.Pkg().Path(), ".")
+			call := invocation{Input: input{Param: i}, Repeats: !isStandard || slices.Contains(callsRepeatedly, f.Pkg().Path())}
 			if slices.Contains(callsElsewhere, f.Name()) {
 				call.Mode = elsewhere
 			}

@@ -88,8 +88,11 @@ func (c *checker) escapesIn(fn *ssa.Function) (stores []*ssa.Store) {
 			continue
 		}
 		held := []ssa.Value{store.Val}
-		if closure, ok := store.Val.(*ssa.MakeClosure); ok {
-			held = closure.Bindings
+		switch wrapper := store.Val.(type) {
+		case *ssa.MakeClosure:
+			held = wrapper.Bindings
+		case *ssa.MakeInterface:
+			held = []ssa.Value{wrapper.X}
 		}
 		if slices.ContainsFunc(held, func(v ssa.Value) bool {
 			return c.holdsMutator(v.Type()) && slices.ContainsFunc(f.holdersOf(v, map[ssa.Value]bool{}), isOwn)
@@ -115,8 +118,7 @@ func (c *checker) escapes(fn *ssa.Function) (findings []analysis.Diagnostic) {
 	}
 	if c.bodies[fn] {
 		for _, store := range c.escapesIn(fn) {
-			// A holder that is emptied again, as by a deferred assignment, lends it for one Do.
-			if !slices.ContainsFunc(c.stored[c.slotOf(store.Addr)], isNil) {
+			if !c.isUndone(store) {
 				add(store.Pos(), "is stored where it outlasts its Do")
 			}
 		}
@@ -125,11 +127,32 @@ func (c *checker) escapes(fn *ssa.Function) (findings []analysis.Diagnostic) {
 		if send, ok := instruction.(*ssa.Send); ok && c.holdsMutator(send.X.Type()) {
 			add(send.Pos(), "is sent on a channel")
 		}
+		if update, ok := instruction.(*ssa.MapUpdate); ok && c.bodies[fn] && isMutator(update.Value.Type()) && c.placeOf(update.Map).root.Parent() != fn {
+			add(update.Pos(), "is stored where it outlasts its Do")
+		}
 	}
 	return findings
 }
 
-func isNil(v ssa.Value) bool {
-	constant, ok := v.(*ssa.Const)
-	return ok && constant.IsNil()
+// isUndone says whether the same declaration also gives the holder nil, or its old value back.
+func (c *checker) isUndone(store *ssa.Store) bool {
+	declaration := store.Parent()
+	for declaration.Parent() != nil {
+		declaration = declaration.Parent()
+	}
+	for _, fn := range c.functions {
+		if !encloses(declaration, fn) {
+			continue
+		}
+		for instruction := range instructions(fn) {
+			other, ok := instruction.(*ssa.Store)
+			if !ok || other == store || c.slotOf(other.Addr) != c.slotOf(store.Addr) {
+				continue
+			}
+			if _, isNil := other.Val.(*ssa.Const); isNil || c.placeOf(other.Val) == c.placeOf(store.Addr) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -3,7 +3,7 @@ package vet
 import (
 	"cmp"
 	"fmt"
-	"go/token"
+	"go/ast"
 	"go/types"
 	"slices"
 	"strings"
@@ -17,19 +17,25 @@ func (f *flow) reportStale(p place, how use, why *cause) {
 	if f.isView(p) {
 		subject, cure = "the Unsafe view "+how.name, "copy what is needed first, or take the view again afterwards"
 	}
-	culprit := "a function"
-	if len(why.chain) > 0 {
-		culprit = why.chain[0]
+	culprit := cmp.Or(f.calleeText(why.site), append(slices.Clip(why.chain), "a function")[0])
+	if _, isDeferred := why.site.(*ssa.Defer); isDeferred {
+		culprit += ", deferred"
 	}
-	f.findings = append(f.findings, analysis.Diagnostic{Pos: how.at, Message: fmt.Sprintf("%s is %s after the call of %s on line %d, which may collect%s; %s",
-		strings.TrimSpace(subject), cmp.Or(how.what, "used"), culprit, f.pass.Fset.Position(f.startOf(why.site)).Line, describeChain(why.chain), cure)})
+	problem := fmt.Sprintf("%s after the call of %s on line %d", cmp.Or(how.what, "used"), culprit, f.pass.Fset.Position(f.startOf(why.site)).Line)
+	if how.call != nil && how.call == f.callAt(why.site) && f.isView(p) {
+		problem = "passed to " + culprit
+	}
+	f.findings = append(f.findings, analysis.Diagnostic{Pos: how.at, Message: fmt.Sprintf("%s is %s, which may collect%s; %s",
+		strings.TrimSpace(subject), problem, describeChain(why.chain, f.calleeText(why.site)), cure)})
 }
 
 // maxChain is how many functions a message lists.
 const maxChain = 7
 
-func describeChain(chain []string) string {
-	if len(chain) < 2 {
+// describeChain leaves out a chain that only repeats the name of what was called.
+func describeChain(chain []string, called string) string {
+	lastName := func(name string) string { return name[strings.LastIndex(name, ".")+1:] }
+	if len(chain) == 0 || len(chain) == 1 && lastName(chain[0]) == lastName(called) {
 		return ""
 	}
 	if len(chain) > maxChain {
@@ -39,7 +45,7 @@ func describeChain(chain []string) string {
 }
 
 func (f *flow) cureFor(how use, why *cause) string {
-	const root = "hold it in a root (Keep) and Get it afterwards"
+	root := "hold it in a root (" + f.keeperOf(how, why) + ") and Get it afterwards"
 	if at := f.startOf(why.site); how.call != nil && how.at < at && at < how.call.End() {
 		if how.callee != nil && hasMethod(how.callee, how.callee.Name()+"In") {
 			return "Go evaluates arguments in order, so pass a root to " + how.callee.Name() + "In, which reads it last"
@@ -50,6 +56,20 @@ func (f *flow) cureFor(how use, why *cause) string {
 		return root + ", or Reserve room for both objects and make them with Take"
 	}
 	return root
+}
+
+// keeperOf names the function that makes a root fit for the reference.
+func (f *flow) keeperOf(how use, why *cause) string {
+	if slices.ContainsFunc(why.chain, func(name string) bool { return strings.HasPrefix(name, "serialgc.Heap.Do") }) && how.call == nil {
+		return "Persist"
+	}
+	if _, isGeneric := how.value.Type().(*types.TypeParam); isGeneric {
+		return "Element.Hold"
+	}
+	if isLibraryType(how.value.Type(), "Value") {
+		return "KeepValue"
+	}
+	return "Keep"
 }
 
 func isNewWithTake(f *types.Func) bool {
@@ -68,16 +88,6 @@ func hasMethod(sibling *types.Func, name string) bool {
 
 const silencer = "//serialgc:ignore"
 
-type line struct {
-	file   string
-	number int
-}
-
-func (c *checker) lineOf(at token.Pos) line {
-	position := c.pass.Fset.PositionFor(at, false)
-	return line{position.Filename, position.Line}
-}
-
 // report makes one finding for each place, unless a comment silences it.
 func (c *checker) report() {
 	var all []analysis.Diagnostic
@@ -92,11 +102,8 @@ func (c *checker) report() {
 	for _, file := range c.pass.Files {
 		for _, group := range file.Comments {
 			for _, comment := range group.List {
-				reason, silences := strings.CutPrefix(comment.Text, silencer)
-				if silences && strings.TrimSpace(reason) == "" {
-					c.pass.Reportf(comment.Pos(), "this comment needs a reason, as in %s the table is never full here", silencer)
-				} else if silences {
-					all = c.withoutOne(all, c.lineOf(comment.Pos()), c.lineOf(group.End()))
+				if words := strings.Fields(comment.Text); words[0] == silencer {
+					all = c.silence(all, comment, group, len(words) > 1)
 				}
 			}
 		}
@@ -106,12 +113,20 @@ func (c *checker) report() {
 	}
 }
 
-// withoutOne drops the first finding on a comment's own line or, failing that, below its last line.
-func (c *checker) withoutOne(all []analysis.Diagnostic, own, last line) []analysis.Diagnostic {
-	for _, l := range []line{own, {last.file, last.number + 1}} {
-		if i := slices.IndexFunc(all, func(d analysis.Diagnostic) bool { return c.lineOf(d.Pos) == l }); i >= 0 {
-			return slices.Delete(all, i, i+1)
-		}
+// silence drops the first finding on a comment's own line or, if it stands alone, below its group.
+func (c *checker) silence(all []analysis.Diagnostic, comment *ast.Comment, group *ast.CommentGroup, hasReason bool) []analysis.Diagnostic {
+	if !hasReason {
+		c.pass.Reportf(comment.Pos(), "this comment needs a reason, as in %s the table is never full here", silencer)
+		return all
 	}
-	return all
+	target := c.lineOf(comment.Pos())
+	if !c.hasCode[target] {
+		target.number = c.lineOf(group.End()).number + 1
+	}
+	i := slices.IndexFunc(all, func(d analysis.Diagnostic) bool { return c.lineOf(d.Pos) == target })
+	if i < 0 {
+		c.pass.Reportf(comment.Pos(), "this comment silences nothing; remove it")
+		return all
+	}
+	return slices.Delete(all, i, i+1)
 }

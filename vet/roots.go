@@ -29,7 +29,7 @@ func (f *flow) checkRoots() {
 		r.follow(call.Block(), slices.Index(call.Block().Instrs, instruction)+1)
 		if r.repeats {
 			f.findings = append(f.findings, analysis.Diagnostic{Pos: f.startOf(call), Message: fmt.Sprintf(
-				"%s makes a root on each turn of the loop, and they pile up; Pop it in the loop, Open and Close a scope there, "+
+				"%s makes a root on each turn of the loop, and they pile up; Pop it or Close its scope in the loop, without defer, "+
 					"or make one root before the loop and Set it", callees[0].chain([]string{"this call"})[0])})
 		}
 		f.found.LeavesRoot = f.found.LeavesRoot || r.returns && !r.dropped && !r.inStruct

@@ -2,7 +2,6 @@ package vet
 
 import (
 	"go/types"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -15,6 +14,8 @@ type leaf struct {
 	indirect bool
 	// pointers counts the pointers on the way.
 	pointers int
+	// generic means that it is of a type parameter, and so need not be a reference at all.
+	generic bool
 }
 
 const elements = "[]"
@@ -30,10 +31,10 @@ type shape struct {
 	mutator bool
 }
 
-// A shape's limits keep a function's state small, whatever its types.
+// A shape's limits keep the work small, however the types point to each other.
 const (
-	maxLeaves = 64
-	maxDepth  = 8
+	maxLeaves = 128
+	maxParts  = 4000
 )
 
 type shapes struct {
@@ -53,36 +54,55 @@ func (s *shapes) mentionsHeap(f *types.Signature) bool {
 	return s.holdsMutator(f.Params()) || len(s.leaves(f.Params()))+len(s.leaves(f.Results())) > 0
 }
 
+// A part is a type within another.
+type part struct {
+	leaf
+	t types.Type
+	// outer is the nearest named type around it.
+	outer *part
+}
+
+func (p *part) isRecursive() bool {
+	for outer := p.outer; outer != nil; outer = outer.outer {
+		if outer.t == p.t {
+			return true
+		}
+	}
+	return false
+}
+
+// shapeOf searches breadth first, so that its limits cut off the farthest leaves.
 func (s *shapes) shapeOf(t types.Type) *shape {
 	if s.known[t] == nil {
 		s.known[t] = new(shape)
-		s.walk(s.known[t], t, leaf{}, nil)
+		parts := []part{{t: types.Unalias(t)}}
+		for i := 0; i < min(len(parts), maxParts); i++ {
+			parts = append(parts, s.open(s.known[t], parts[i])...)
+		}
 	}
 	return s.known[t]
 }
 
-func (s *shapes) walk(found *shape, t types.Type, at leaf, outer []types.Type) {
-	t = types.Unalias(t)
-	if len(outer) > maxDepth || slices.Contains(outer, t) {
-		return
-	}
+// open adds a part to a shape, or returns its own parts.
+func (s *shapes) open(found *shape, at part) (inner []part) {
 	step := func(t types.Type, path string, indirect bool) {
-		s.walk(found, t, leaf{at.path + path, at.indirect || indirect, at.pointers}, outer)
+		inner = append(inner, part{leaf{at.path + path, at.indirect || indirect, at.pointers, false}, types.Unalias(t), at.outer})
 	}
-	switch t := t.(type) {
+	switch t := at.t.(type) {
 	case *types.TypeParam:
 		// Only a type parameter that takes any type can be a Ref.
-		if t.Constraint().Underlying().(*types.Interface).Empty() {
-			found.add(at)
+		if at.generic = true; t.Constraint().Underlying().(*types.Interface).Empty() {
+			found.add(at.leaf)
 		}
 	case *types.Named:
 		switch {
-		case isLibraryType(t, "Ref", "Value"):
-			found.add(at)
+		case isReference(t):
+			found.add(at.leaf)
 		case inLibrary(t.Obj()):
 			found.mutator = found.mutator || isMutator(t)
-		case t.TypeArgs().Len() > 0 || t.Obj().Pkg() != nil && s.isClient(t.Obj().Pkg()):
-			s.walk(found, t.Underlying(), at, append(outer, t))
+		case (t.TypeArgs().Len() > 0 || t.Obj().Pkg() != nil && s.isClient(t.Obj().Pkg())) && !at.isRecursive():
+			at.outer = new(at)
+			step(t.Underlying(), "", false)
 		}
 	case *types.Struct:
 		for field := range t.Fields() {
@@ -104,6 +124,7 @@ func (s *shapes) walk(found *shape, t types.Type, at leaf, outer []types.Type) {
 	case *types.Map:
 		step(t.Elem(), elements, true)
 	}
+	return inner
 }
 
 func (s *shape) add(l leaf) {

@@ -14,12 +14,18 @@ type summary struct {
 	// Collects leaves out the functions that it is given, which are in Calls.
 	Collects bool
 	Chain    []string
+	// Throws is a chain by which it may collect even on a path that ends in a panic.
+	Throws []string
+	// Dynamic means that it calls functions that its package does not know.
+	Dynamic bool
 	// Needs are the references that must be current at the call.
 	Needs []input
 	Sets  []outcome
 	Calls []invocation
-	// Immediate and Views are paths in the result.
-	Immediate, Views []string
+	// Immediate, Stale and Views are paths in the result. Only generic leaves are left Stale.
+	Immediate, Stale, Views []string
+	// Slices are the parameters, strings or slices, that the result may be a part of.
+	Slices []int
 	// Returns is the summary of a function in the result.
 	Returns *summary
 
@@ -80,14 +86,18 @@ func (s *summary) equal(other *summary) bool {
 	}
 	return s.Collects == other.Collects && s.LeavesRoot == other.LeavesRoot && s.DropsRoot == other.DropsRoot && s.unfinished == other.unfinished &&
 		slices.Equal(s.Needs, other.Needs) && slices.Equal(s.Sets, other.Sets) && slices.Equal(s.Calls, other.Calls) &&
-		slices.Equal(s.Mutators, other.Mutators) &&
-		reflect.DeepEqual([][]string{s.Immediate, s.Views, s.Waits}, [][]string{other.Immediate, other.Views, other.Waits})
+		slices.Equal(s.Mutators, other.Mutators) && slices.Equal(s.Slices, other.Slices) && s.Dynamic == other.Dynamic &&
+		reflect.DeepEqual([][]string{s.Immediate, s.Stale, s.Views, s.Waits, s.Throws},
+			[][]string{other.Immediate, other.Stale, other.Views, other.Waits, other.Throws})
 }
 
 // keepChains keeps a recursion from lengthening them at each visit.
 func (s *summary) keepChains(old *summary) {
 	if s.Collects && old.Collects {
 		s.Chain = old.Chain
+	}
+	if s.Throws != nil && old.Throws != nil {
+		s.Throws = old.Throws
 	}
 	if s.Waits != nil && old.Waits != nil {
 		s.Waits, s.waitsAt = old.Waits, old.waitsAt

@@ -14,17 +14,33 @@ import (
 type syntax struct {
 	callsAt   map[token.Pos]*ast.CallExpr
 	returnsAt map[token.Pos]*ast.ReturnStmt
+	hasCode   map[line]bool
+	files     *token.FileSet
 }
 
-func newSyntax(files []*ast.File) syntax {
-	s := syntax{map[token.Pos]*ast.CallExpr{}, map[token.Pos]*ast.ReturnStmt{}}
+type line struct {
+	file   string
+	number int
+}
+
+func (s syntax) lineOf(at token.Pos) line {
+	position := s.files.PositionFor(at, false)
+	return line{position.Filename, position.Line}
+}
+
+func newSyntax(set *token.FileSet, files []*ast.File) syntax {
+	s := syntax{map[token.Pos]*ast.CallExpr{}, map[token.Pos]*ast.ReturnStmt{}, map[line]bool{}, set}
 	for _, file := range files {
 		for node := range ast.Preorder(file) {
 			switch node := node.(type) {
+			case *ast.Ident:
+				s.hasCode[s.lineOf(node.Pos())] = true
 			case *ast.CallExpr:
 				s.callsAt[node.Lparen] = node
 			case *ast.ReturnStmt:
-				s.returnsAt[node.Return] = node
+				s.returnsAt[node.Return], s.hasCode[s.lineOf(node.Pos())] = node, true
+			case *ast.SelectStmt:
+				s.hasCode[s.lineOf(node.Pos())] = true
 			}
 		}
 	}
@@ -43,6 +59,14 @@ func (s syntax) startOf(site ssa.CallInstruction) token.Pos {
 		return call.Pos()
 	}
 	return positionOf(site, site.Common().Value)
+}
+
+// calleeText returns the function of a call as the source has it, or "" if that is long or implied.
+func (s syntax) calleeText(site ssa.CallInstruction) string {
+	if call := s.callAt(site); call != nil && len(types.ExprString(call.Fun)) <= maxName {
+		return types.ExprString(call.Fun)
+	}
+	return ""
 }
 
 // A use is a place where a reference must be current.

@@ -31,8 +31,9 @@ var Analyzer = &analysis.Analyzer{
 	Run:       run,
 }
 
-// A client is the fact that a package can name a mutator.
-type client struct{}
+// A client is the fact that a package can name a mutator. It lists the clients below it too,
+// since go vet passes on the facts of direct imports only.
+type client struct{ Paths []string }
 
 func (*client) AFact() {}
 
@@ -58,14 +59,20 @@ type checker struct {
 }
 
 func run(pass *analysis.Pass) (any, error) {
-	isClient := func(p *types.Package) bool { return pass.ImportPackageFact(p, new(client)) }
+	clients := client{Paths: []string{pass.Pkg.Path()}}
+	for _, imported := range pass.Pkg.Imports() {
+		if below := new(client); pass.ImportPackageFact(imported, below) {
+			clients.Paths = append(clients.Paths, below.Paths...)
+		}
+	}
+	clients.Paths = slices.Compact(slices.Sorted(slices.Values(clients.Paths)))
 	switch {
 	case pass.Pkg.Path() == library:
-		pass.ExportPackageFact(new(client))
+		pass.ExportPackageFact(&clients)
 		exportMarkings(pass)
-	case slices.ContainsFunc(pass.Pkg.Imports(), isClient):
-		pass.ExportPackageFact(new(client))
-		c := newChecker(pass, isClient)
+	case len(clients.Paths) > 1:
+		pass.ExportPackageFact(&clients)
+		c := newChecker(pass, func(p *types.Package) bool { return slices.Contains(clients.Paths, p.Path()) })
 		c.summarise()
 		c.exportSummaries()
 		c.report()
@@ -76,7 +83,7 @@ func run(pass *analysis.Pass) (any, error) {
 func newChecker(pass *analysis.Pass, isClient func(*types.Package) bool) *checker {
 	functions := buildFunctions(pass)
 	return &checker{
-		pass: pass, functions: functions, shapes: newShapes(isClient), wiring: newWiring(functions), syntax: newSyntax(pass.Files),
+		pass: pass, functions: functions, shapes: newShapes(isClient), wiring: newWiring(functions), syntax: newSyntax(pass.Fset, pass.Files),
 		summaries: map[*ssa.Function]*summary{}, imported: map[*types.Func]*summary{}, readers: map[*ssa.Function][]*ssa.Function{},
 		findings: map[*ssa.Function][]analysis.Diagnostic{}, views: map[ssa.Value][]string{}, bodies: map[*ssa.Function]bool{},
 	}
@@ -170,8 +177,8 @@ func (c *checker) exportSummaries() {
 		t := c.pass.Pkg.Scope().Lookup(name).Type()
 		if methods, ok := t.Underlying().(*types.Interface); ok {
 			for method := range methods.ExplicitMethods() {
-				if method.Pkg() == c.pass.Pkg {
-					c.pass.ExportObjectFact(method.Origin(), (&resolver{checker: c}).merged((&resolver{checker: c}).implementations(t, method)))
+				if r := (resolver{checker: c}); method.Pkg() == c.pass.Pkg {
+					c.pass.ExportObjectFact(method.Origin(), r.merged(r.implementations(t, method)))
 				}
 			}
 		}

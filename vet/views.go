@@ -2,6 +2,7 @@ package vet
 
 import (
 	"go/token"
+	"go/types"
 	"slices"
 	"strings"
 
@@ -24,6 +25,36 @@ func (f *flow) markView(p place) {
 			if fn != f.fn && f.summaries[fn] != nil && encloses(variable.Parent(), fn) {
 				f.enqueue(fn)
 			}
+		}
+	}
+}
+
+func canBeView(t types.Type) bool {
+	switch t := t.Underlying().(type) {
+	case *types.Basic:
+		return t.Info()&types.IsString != 0
+	case *types.Slice:
+		_, ofScalars := t.Elem().Underlying().(*types.Basic)
+		return ofScalars && !canBeView(t.Elem())
+	}
+	return false
+}
+
+// inheritView makes a view of each string or slice in a result.
+func (f *flow) inheritView(s *state, p place, t types.Type) {
+	if canBeView(t) {
+		f.markView(p)
+		*f.status(s, p) = status{current: true}
+		return
+	}
+	switch t := t.Underlying().(type) {
+	case *types.Tuple:
+		for i := range t.Len() {
+			f.inheritView(s, p.plus(tuplePath(i)), t.At(i).Type())
+		}
+	case *types.Slice:
+		if canBeView(t.Elem()) {
+			f.inheritView(s, p.plus(elements), t.Elem())
 		}
 	}
 }

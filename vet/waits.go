@@ -61,6 +61,6 @@ func (f *flow) settleWaits() {
 			cure += ", or use a serialgc.Mutex"
 		}
 		f.findings = append(f.findings, analysis.Diagnostic{Pos: w.at, Message: fmt.Sprintf(
-			"%s can wait%s while the mutator is enabled, which holds up every collection; %s", w.chain[0], describeChain(w.chain), cure)})
+			"%s can wait%s while the mutator is enabled, which holds up every collection; %s", w.chain[0], describeChain(w.chain, w.chain[0]), cure)})
 	}
 }

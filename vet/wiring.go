@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -70,17 +71,18 @@ func (w *wiring) note(instruction ssa.Instruction) {
 	switch i := instruction.(type) {
 	case *ssa.Store:
 		add(w.slotOf(i.Addr), i.Val)
-		if global, ok := baseOf(i.Addr).(*ssa.Global); ok && i.Parent().Synthetic == "" {
+		if global, ok := baseOf(i.Addr).(*ssa.Global); ok && !isInitialiser(i.Parent()) {
 			w.changedGlobals[global] = true
 		}
 	case *ssa.MapUpdate:
 		add(elementSlot(i.Value.Type()), i.Value)
 	case *ssa.MakeInterface:
-		if !slices.Contains(w.boxed, i.X.Type()) {
-			w.boxed = append(w.boxed, i.X.Type())
-		}
+		w.box(i.X.Type())
 	case ssa.CallInstruction:
 		if callee := i.Common().StaticCallee(); callee != nil {
+			for _, t := range callee.TypeArgs() {
+				w.box(t) // its methods may be called through the type parameter
+			}
 			if callee.Origin() != nil {
 				callee = callee.Origin()
 			}
@@ -89,6 +91,25 @@ func (w *wiring) note(instruction ssa.Instruction) {
 			}
 		}
 	}
+}
+
+func (w *wiring) box(t types.Type) {
+	if !slices.Contains(w.boxed, t) {
+		w.boxed = append(w.boxed, t)
+	}
+}
+
+func isInitialiser(fn *ssa.Function) bool {
+	return fn.Parent() == nil && fn.Signature.Recv() == nil && (fn.Name() == "init" || strings.HasPrefix(fn.Name(), "init#"))
+}
+
+// isAlwaysImmediate says whether no package stores anything in a field but nil and immediate values.
+func (w *wiring) isAlwaysImmediate(field *types.Var) bool {
+	stored := w.stored[slot{field: field.Origin()}]
+	return !field.Exported() && len(stored) > 0 && !slices.ContainsFunc(stored, func(v ssa.Value) bool {
+		call, ok := v.(*ssa.Call)
+		return !ok || staticObject(&call.Call) == nil || !makesImmediate(staticObject(&call.Call))
+	})
 }
 
 // baseOf returns the variable that an address lies in, or leads from.

@@ -27,9 +27,6 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/tools/go/analysis/unitchecker"
-
-	"github.com/serialgc/serialgc/vet"
 )
 
 const rootHelp = `Show how objects behave in a heap with the design of HotSpot's Serial collector,
@@ -44,7 +41,7 @@ const rootExamples = `  serialgc tour
 
 func main() {
 	if isCalledByGoVet(os.Args[1:]) {
-		unitchecker.Main(vet.Analyzer)
+		serveGoVet(os.Args[len(os.Args)-1])
 	}
 	exit(execute(os.Args[1:], os.Stdout, os.Stderr))
 }

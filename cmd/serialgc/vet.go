@@ -26,7 +26,7 @@ const vetHelp = `Find mistakes in a Go program's use of a heap, without running 
 Unsafe view used after a call that may collect, a mutator in the wrong place, a wait that
 holds up collections, and roots that pile up in a loop.
 
-PACKAGES are as for "go vet", and their tests are checked too. The default is the current
+PACKAGES are named as for "go vet", and their tests are checked too. The default is the current
 directory. Each finding is one line, and any finding makes the command exit 1. To silence
 one, put a comment with a reason on its line or the line before:
 
@@ -62,41 +62,44 @@ func newVetCommand(asJSON *bool) *cobra.Command {
 	return cmd
 }
 
-// isCalledByGoVet recognises the three calls that "go vet -vettool" makes.
-func isCalledByGoVet(args []string) bool {
-	if len(args) == 0 {
-		return false
-	}
-	return args[0] == "-V=full" || args[0] == "-flags" || filepath.Base(args[len(args)-1]) == "vet.cfg"
-}
-
 // vetPackages has go vet run this program on each package, and so gains its cache.
 func vetPackages(cmd *cobra.Command, tags string, packages []string) ([]finding, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
-	args := []string{"vet", "-vettool=" + self, "-json"}
 	if tags != "" {
-		args = append(args, "-tags="+tags)
+		packages = append([]string{"-tags=" + tags}, packages...)
 	}
+	named, err := runGo(cmd, append([]string{"list"}, packages...))
+	if err != nil {
+		return nil, err
+	}
+	output, err := runGo(cmd, append([]string{"vet", "-vettool=" + self, "-json"}, packages...))
+	if err != nil {
+		return nil, err
+	}
+	return readFindings(output, strings.Fields(string(named)))
+}
+
+func runGo(cmd *cobra.Command, args []string) ([]byte, error) {
 	var problems bytes.Buffer
-	goVet := exec.CommandContext(cmd.Context(), "go", append(append(args, "--"), packages...)...)
-	goVet.Stderr = &problems
-	output, err := goVet.Output()
+	tool := exec.CommandContext(cmd.Context(), "go", args...)
+	tool.Stderr = &problems
+	output, err := tool.Output()
 	if errors.Is(err, exec.ErrNotFound) {
 		return nil, fmt.Errorf("vet needs Go, to build the packages: %w", err)
 	}
 	if err != nil || strings.Contains(problems.String(), "matched no packages") {
 		return nil, fmt.Errorf("cannot check the packages:\n%s", cmp.Or(strings.TrimSpace(problems.String()), fmt.Sprint(err)))
 	}
-	return readFindings(output)
+	return output, nil
 }
 
 var position = regexp.MustCompile(`^(.*?):(\d+)(?::(\d+))?$`)
 
-// readFindings takes one JSON object for each package. A package with tests may come twice.
-func readFindings(output []byte) ([]finding, error) {
+// readFindings takes one JSON object for each package, and keeps those of the named ones and their tests.
+func readFindings(output []byte, named []string) ([]finding, error) {
 	here, err := os.Getwd()
 	if err != nil {
 		return nil, err
@@ -107,7 +110,11 @@ func readFindings(output []byte) ([]finding, error) {
 		if err := objects.Decode(&byPackage); err != nil {
 			return nil, fmt.Errorf("cannot read what go vet printed: %w\n%s", err, output)
 		}
-		for _, byAnalyzer := range byPackage {
+		for id, byAnalyzer := range byPackage {
+			path, _, _ := strings.Cut(id, " ")
+			if !slices.Contains(named, path) && !slices.Contains(named, strings.TrimSuffix(path, "_test")) {
+				continue
+			}
 			for _, d := range byAnalyzer[vet.Analyzer.Name] {
 				f := finding{File: d.Posn, Message: d.Message}
 				if parts := position.FindStringSubmatch(d.Posn); parts != nil {

@@ -107,3 +107,22 @@ func handle[T any](m *gc.Mutator, handles gc.HandleType[T], value T) {
 	handles.New(m, value)
 	handles.New(m, value)
 }
+
+var late gc.Value
+
+func init() { late = gc.ConstValue(3) }
+
+type constants struct{ yes gc.Value }
+
+func newConstants() *constants { return &constants{yes: gc.ConstValue(1)} }
+
+func (c *constants) store(m *gc.Mutator, s *gc.Stack) {
+	N.New(m)
+	s.Set(0, c.yes)
+	s.Set(1, late)
+}
+
+func WithHeap[T any](h *gc.Heap, f func(*gc.Mutator) T) (result T, err error) {
+	err = h.Do(func(m *gc.Mutator) error { result = f(m); return nil })
+	return result, err
+}

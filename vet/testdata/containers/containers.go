@@ -1,6 +1,8 @@
 package containers
 
 import (
+	"slices"
+
 	gc "github.com/serialgc/serialgc"
 	"github.com/serialgc/serialgc/collections"
 	. "github.com/serialgc/serialgc/vet/testdata/helper"
@@ -96,7 +98,7 @@ func inField(c *Cursor) {
 	c.Renew()
 	c.Read()
 	c.Spill()
-	c.Read() // want: c.At is used after the call of helper.Cursor.Spill
+	c.Read() // want: c.At is used after the call of c.Spill
 }
 
 type machine struct {
@@ -109,7 +111,7 @@ func (vm *machine) cons() gc.Value { return N.New(vm.m).Value() }
 func (vm *machine) step() {
 	v := vm.cons()
 	vm.cons()
-	vm.last = v // want: is stored after the call of machine.cons
+	vm.last = v // want: is stored after the call of vm.cons
 }
 
 var current Ref
@@ -118,4 +120,68 @@ func inGlobal(m *gc.Mutator) {
 	current = N.New(m)
 	N.New(m)
 	Use(m, current) // want: current is used
+}
+
+func reloaded(m *gc.Mutator, all []Ref, roots []gc.Root[Node]) {
+	N.New(m)
+	for i := range all {
+		all[i] = roots[i].Get(m)
+	}
+	sum(m, all)
+}
+
+func collected(m *gc.Mutator) {
+	sum(m, slices.Collect(Fresh(m))) // want: the call of slices.Collect
+}
+
+// These point to each other in more ways than could be listed.
+type (
+	a struct {
+		a, b, c, d, e *b
+		f, g, h       *c
+		i, j          *d
+		r             Ref
+	}
+	b struct {
+		a, b, c, d, e *c
+		f, g, h       *d
+		i, j          *e
+	}
+	c struct {
+		a, b, c, d, e *d
+		f, g, h       *e
+		i, j          *f
+	}
+	d struct {
+		a, b, c, d, e *e
+		f, g, h       *f
+		i, j          *g
+	}
+	e struct {
+		a, b, c, d, e *f
+		f, g, h       *g
+		i, j          *h
+	}
+	f struct {
+		a, b, c, d, e *g
+		f, g, h       *h
+		i, j          *a
+	}
+	g struct {
+		a, b, c, d, e *h
+		f, g, h       *a
+		i, j          *b
+	}
+	h struct {
+		a, b, c, d, e *a
+		f, g, h       *b
+		i, j          *c
+	}
+)
+
+func read(m *gc.Mutator, x *a) { Use(m, x.r) }
+
+func tangled(m *gc.Mutator, x *a) {
+	N.New(m)
+	read(m, x) // want: x.r is used
 }

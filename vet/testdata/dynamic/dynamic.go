@@ -1,6 +1,7 @@
 package dynamic
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 	"slices"
@@ -14,9 +15,9 @@ func Given(m *gc.Mutator, r Ref, f func(*gc.Mutator)) {
 	Use(m, r) // want: the call of f
 }
 
-func CannotReach(m *gc.Mutator, r Ref, log func(string), w io.Writer) {
+func CannotReach(m *gc.Mutator, r Ref, log func(string), w io.Closer) {
 	log("a")
-	fmt.Fprintln(w, "a")
+	fmt.Println(w.Close())
 	Use(m, r)
 }
 
@@ -41,7 +42,7 @@ type Evaluator interface{ Eval(m *gc.Mutator) }
 
 func Interface(m *gc.Mutator, r Ref, e Evaluator) {
 	e.Eval(m)
-	Use(m, r) // want: Evaluator.Eval
+	Use(m, r) // want: e.Eval
 }
 
 func implementedElsewhere(m *gc.Mutator, r Ref, s Sink) {
@@ -74,4 +75,33 @@ func throughSort(m *gc.Mutator, r Ref, numbers []int) {
 	Use(m, r)
 	slices.SortFunc(numbers, func(a, b int) int { m.Safepoint(); return a - b })
 	Use(m, r) // want: Safepoint
+}
+
+type written struct{ m *gc.Mutator }
+
+func (p written) Write(b []byte) (int, error) { N.New(p.m); return len(b), nil }
+
+func throughAWrapper(m *gc.Mutator) {
+	w := bufio.NewWriter(written{m})
+	r := N.New(m)
+	_ = w.Flush()
+	Use(m, r) // want: written.Write
+}
+
+func throughAHook(m *gc.Mutator) {
+	bell := NewBell(func() { N.New(m) })
+	r := N.New(m)
+	bell.Ring()
+	Use(m, r) // want: the call of bell.Ring
+}
+
+type task struct{ m *gc.Mutator }
+
+func (t task) Run() { N.New(t.m) }
+
+func perform[T interface{ Run() }](t T) { t.Run() }
+
+func throughATypeParameter(m *gc.Mutator, r Ref) {
+	perform(task{m})
+	Use(m, r) // want: task.Run
 }

@@ -65,3 +65,8 @@ type Cursor struct {
 func (c *Cursor) Read() int64 { return Use(c.M, c.At) }
 func (c *Cursor) Renew()      { c.At = N.New(c.M) }
 func (c *Cursor) Spill()      { N.New(c.M) }
+
+type Bell struct{ ring func() }
+
+func NewBell(ring func()) *Bell { return &Bell{ring} }
+func (b *Bell) Ring()           { b.ring() }

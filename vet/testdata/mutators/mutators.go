@@ -75,3 +75,21 @@ func nested(m *gc.Mutator, other *gc.Heap) error {
 		return nil
 	})
 }
+
+func (l *lent) restore(h *gc.Heap) error {
+	return h.Do(func(m *gc.Mutator) error {
+		old := l.m
+		l.m = m
+		defer func() { l.m = old }()
+		return nil
+	})
+}
+
+func (l *lent) forget(h *gc.Heap, byName map[string]*gc.Mutator, boxed *any) error {
+	return h.Do(func(m *gc.Mutator) error {
+		l.m = m         // want: outlasts its Do
+		byName["a"] = m // want: outlasts its Do
+		*boxed = m      // want: outlasts its Do
+		return nil
+	})
+}

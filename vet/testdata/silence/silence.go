@@ -14,3 +14,8 @@ func silenced(m *gc.Mutator, a, b, c, d, e Ref) {
 	/* want: needs a reason */ //serialgc:ignore
 	Use(m, e)                  // want: e is used
 }
+
+func trailing(m *gc.Mutator, r Ref) {
+	Intern(m, false) /* want: silences nothing */ //serialgc:ignore it is for this line only
+	Use(m, r)        // want: r is used
+}

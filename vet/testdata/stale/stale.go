@@ -11,7 +11,7 @@ import (
 func rarePath(m *gc.Mutator, isNew bool) int {
 	s := gc.Strings.New(m, "a")
 	Intern(m, isNew)
-	return gc.Strings.Len(m, s) // want: s is used after the call of helper.Intern on line 13, which may collect (helper.Intern -> grow -> serialgc.Type.New); hold it in a root
+	return gc.Strings.Len(m, s) // want: s is used after the call of Intern on line 13, which may collect (helper.Intern -> grow -> serialgc.Type.New); hold it in a root
 }
 
 func twoNew(m *gc.Mutator) {
@@ -34,7 +34,7 @@ func returned(m *gc.Mutator, r Ref) Ref {
 
 func deferred(m *gc.Mutator, lock *gc.Mutex) Ref {
 	defer m.Safepoint()
-	return N.New(m) // want: is returned after the call of serialgc.Mutator.Safepoint
+	return N.New(m) // want: is returned after the call of m.Safepoint, deferred
 }
 
 func nextTurn(m *gc.Mutator, r Ref) {
@@ -56,7 +56,7 @@ func list(m *gc.Mutator) {
 func converted(m *gc.Mutator, s *gc.Stack, r Ref) {
 	v := r.Value()
 	m.CollectYoung()
-	s.Set(0, v)        // want: v is used
+	s.Set(0, v)        // want: v is used ... (KeepValue)
 	N.Cast(m, r.Any()) // want: r.Any() is used
 }
 
@@ -71,14 +71,14 @@ func recursive(m *gc.Mutator, r Ref, depth int) {
 
 func innerDo(m *gc.Mutator, h *gc.Heap, r Ref) {
 	_ = h.Do(func(*gc.Mutator) error { return nil })
-	Use(m, r) // want: Heap.Do
+	Use(m, r) // want: the call of h.Do
 }
 
 func acrossDo(h *gc.Heap) {
 	var r Ref
 	_ = h.Do(func(m *gc.Mutator) error { r = N.New(m); return nil })
 	_ = h.Do(func(m *gc.Mutator) error {
-		Use(m, r) // want: r is used
+		Use(m, r) // want: r is used ... (Persist)
 		return nil
 	})
 }
@@ -91,7 +91,7 @@ func appended(m *gc.Mutator, l gc.Ref[collections.List[Ref]], r Ref) {
 }
 
 func generic[E any](m *gc.Mutator, array gc.ArrayType[E], e E) {
-	array.Set(m, array.New(m, 1), 0, e) // want: e is used
+	array.Set(m, array.New(m, 1), 0, e) // want: e is used ... (Element.Hold)
 }
 
 func fatalPath(m *gc.Mutator, r Ref, bad bool) {
@@ -100,4 +100,33 @@ func fatalPath(m *gc.Mutator, r Ref, bad bool) {
 		log.Fatal("bad")
 	}
 	Use(m, r)
+}
+
+type Object gc.Value
+
+func defined(m *gc.Mutator, s *gc.Stack, o Object) {
+	N.New(m)
+	s.Set(0, gc.Value(o)) // want: gc.Value(o) is used
+}
+
+func protected(m *gc.Mutator, bad bool) {
+	defer func() { _ = recover() }()
+	if bad {
+		panic(N.New(m).IsNil())
+	}
+}
+
+func recovered(m *gc.Mutator, r Ref) {
+	protected(m, true)
+	Use(m, r) // want: the call of protected
+}
+
+func through[T any](m *gc.Mutator, v T) T {
+	m.Safepoint()
+	return v
+}
+
+func instantiated(m *gc.Mutator, r Ref) {
+	through(m, 1)
+	Use(m, through(m, r)) // want: the call of through
 }

@@ -27,7 +27,7 @@ func text(m *gc.Mutator, s gc.Ref[gc.String]) bool {
 }
 
 func asArgument(m *gc.Mutator, s gc.Ref[gc.String]) {
-	gc.Strings.New(m, gc.Strings.UnsafeView(m, s)) // want: the Unsafe view gc.Strings.UnsafeView(m, s)
+	gc.Strings.New(m, gc.Strings.UnsafeView(m, s)) // want: the Unsafe view gc.Strings.UnsafeView(m, s) is passed to gc.Strings.New
 }
 
 func inLoop(m *gc.Mutator, a gc.Ref[gc.Array[byte]]) {
@@ -51,4 +51,17 @@ func takenAgain(m *gc.Mutator, a gc.Root[gc.Array[byte]]) {
 		N.New(m)
 		view = bytes.UnsafeSlice(m, a.Get(m))
 	}
+}
+
+func tail(s string) string { return s[1:] }
+
+func sliced(m *gc.Mutator, s gc.Root[gc.String]) {
+	gc.Strings.New(m, tail(strings.TrimSpace(Bytes(m, s.Get(m))))) // want: is passed to
+	for _, word := range strings.Fields(Bytes(m, s.Get(m))) {
+		gc.Strings.New(m, word) // want: the Unsafe view word
+	}
+	view := Bytes(m, s.Get(m))
+	m.Blocking(func() {
+		println(view) // want: the call of m.Blocking
+	})
 }

@@ -52,3 +52,7 @@ func (s *server) outside() {
 		_ = s.heap.Do(func(m *gc.Mutator) error { N.New(m); return nil })
 	}
 }
+
+func throughAnInterface(m *gc.Mutator, lock sync.Locker) {
+	lock.Lock() // want: sync.Locker.Lock can wait
+}
