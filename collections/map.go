@@ -65,7 +65,10 @@ func (d *mapLayout[K, V]) create(m *serialgc.Mutator) serialgc.Ref[Map[K, V]] {
 
 // Len returns the number of entries in r.
 func (t MapType[K, V]) Len(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]]) int {
-	return int(defined(t.layout).length.Get(m, r))
+	if t.layout == nil { // defined would take this past the inliner's budget
+		panic(errUndefined)
+	}
+	return int(t.layout.length.Get(m, r))
 }
 
 // Get returns the value of key and true, or zero and false if r lacks the key.

@@ -149,7 +149,8 @@ func (c *checker) isUndone(store *ssa.Store) bool {
 			if !ok || other == store || c.slotOf(other.Addr) != c.slotOf(store.Addr) {
 				continue
 			}
-			if _, isNil := other.Val.(*ssa.Const); isNil || c.placeOf(other.Val) == c.placeOf(store.Addr) {
+			_, isNil := other.Val.(*ssa.Const)
+			if isNil || c.slotOf(store.Addr).field != nil && c.placeOf(other.Val) == c.placeOf(store.Addr) {
 				return true
 			}
 		}
