@@ -62,7 +62,7 @@ var Table = []*Flag{
 
 	{Name: "VerifyBeforeGC", Kind: Bool, Meaning: "Verify the heap before each collection, and panic if it is corrupt"},
 	{Name: "VerifyAfterGC", Kind: Bool, Meaning: "Verify the heap after each collection, and panic if it is corrupt"},
-	{Name: "VerifyMutators", Kind: Bool, Meaning: "Give each Do a new mutator, so that one kept past its Do always panics"},
+	{Name: "VerifyMutators", Kind: Bool, Meaning: "Make a mutator that is kept past its Do always panic, and name the call that made a Ref stale"},
 	{Name: "ZapUnusedHeapArea", Kind: Bool, Meaning: "Overwrite the memory that a collection frees with 0xbaadbabe"},
 	{Name: "ScavengeALot", Kind: Bool, Meaning: "Run a young collection every ScavengeALotInterval allocations"},
 	{Name: "ScavengeALotInterval", Kind: Int, Min: 1, Max: anyInt, Meaning: "Allocations of a mutator between the collections of ScavengeALot"},
