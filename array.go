@@ -2,6 +2,7 @@ package serialgc
 
 import (
 	"math"
+	"reflect"
 	"unsafe"
 
 	"github.com/serialgc/serialgc/internal/object"
@@ -27,8 +28,8 @@ type ArrayType[E any] struct {
 func DefineArray[E any]() ArrayType[E] {
 	return once(func() ArrayType[E] {
 		element := DefineElement[E]()
-		t := mustRegister(object.RegisterArray("[]"+element.name(), element.member().Field))
-		t.Members = []object.Member{element.member()}
+		t := mustRegister(object.RegisterArray("[]"+element.member().GoType.String(), element.member().Field))
+		object.Publish(t, reflect.TypeFor[Array[E]](), element.member())
 		return ArrayType[E]{caster[Array[E]]{header: t.Header}, element}
 	})
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // store puts a reference in a slot of the object at holder. It is the write
-// barrier: only a store from old to young dirties a card.
+// barrier: only a store from old to young, or in a shared base, dirties a card.
 func store(m *Mutator, holder heap.Addr, slot unsafe.Pointer, r ref, remember func(*Mutator, unsafe.Pointer, heap.Addr)) {
 	if raceDetector {
 		m.core.RaceWrite(slot, object.SlotSize)
@@ -21,10 +21,12 @@ func store(m *Mutator, holder heap.Addr, slot unsafe.Pointer, r ref, remember fu
 }
 
 func remember(m *Mutator, slot unsafe.Pointer, target heap.Addr) {
-	if m.isYoung(target) {
+	if m.isYoung(target) || m.inBase(slot) {
 		m.core.Cards.Dirty(heap.Addr(m.offsetOf(slot) / object.WordSize))
 	}
 }
+
+func (m *Mutator) inBase(p unsafe.Pointer) bool { return uintptr(p) < m.core.BaseEnd }
 
 // isYoung takes an address, or the bits of any Value.
 func (m *Mutator) isYoung(a heap.Addr) bool { return a >= m.core.Boundary && a < constZero }
@@ -39,6 +41,10 @@ func rememberCopy[E any](m *Mutator, target, source []byte) {
 	const cardSize = card.Words * object.WordSize
 	for start, end := 0, 0; start < len(target); start = end {
 		end = min(len(target), start+cardSize-int(m.offsetOf(unsafe.Pointer(&target[start]))%cardSize))
+		if slot := unsafe.Pointer(&target[start]); m.inBase(slot) {
+			remember(m, slot, 0)
+			continue
+		}
 		if !m.mayBeYoung(unsafe.Pointer(&source[start])) && !m.mayBeYoung(unsafe.Pointer(&source[end-1])) {
 			continue
 		}

@@ -39,12 +39,12 @@ func Define[T interface{ describes(*T) }]() T {
 				l.add(field.Name, field.Type, at)
 			}
 		}
-		t, offsets, err := object.RegisterStruct(l.owner.String(), fieldsOf(l.members))
+		t, offsets, err := object.RegisterStruct(l.owner.String(), object.FieldsOf(l.members))
 		mustRegister(t, err)
 		for i, offset := range offsets {
 			*l.offsets[i], l.members[i].Offset = offset, offset
 		}
-		t.Members = l.members
+		object.Publish(t, l.owner, l.members...)
 		self.header, self.notWords = t.Header, ^uint32(t.Words)
 		return descriptor
 	})
@@ -57,14 +57,6 @@ func mustRegister(t *object.Type, err error) *object.Type {
 		panic(fmt.Errorf("%w: %w", ErrLayout, err))
 	}
 	return t
-}
-
-func fieldsOf(members []object.Member) []object.Field {
-	fields := make([]object.Field, len(members))
-	for i, m := range members {
-		fields[i] = m.Field
-	}
-	return fields
 }
 
 // defined maps a descriptor's Go type to a function that returns it.
@@ -90,7 +82,7 @@ func (f *Field[O, S]) describe() (owner reflect.Type, field object.Member, offse
 }
 
 func (f *RefField[O, T]) describe() (owner reflect.Type, field object.Member, offset *uint64) {
-	return reflect.TypeFor[O](), object.Member{Field: object.RefField}, &f.offset
+	return reflect.TypeFor[O](), refMember[T](), &f.offset
 }
 
 func (f *ValueField[O]) describe() (owner reflect.Type, field object.Member, offset *uint64) {

@@ -2,7 +2,6 @@ package serialgc
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
 	"unsafe"
 
@@ -22,24 +21,21 @@ const (
 type Object struct{ _ [0]func() }
 
 // A Member declares a field for [Heap.DefineType].
-type Member struct {
-	element reflect.Type
-	stored  object.Member
-}
+type Member struct{ stored object.Member }
 
 // MemberOf declares a field that holds an E. It panics with an error matching
 // [ErrLayout] unless E is a [Scalar], a [Ref] or a [Value].
 func MemberOf[E any](name string) Member {
 	stored := DefineElement[E]().member()
 	stored.Name = name
-	return Member{reflect.TypeFor[E](), stored}
+	return Member{stored}
 }
 
-// A DynamicType describes a kind of object in one heap and its later clones.
-type DynamicType struct {
-	t       *object.Type
-	members []Member
-}
+// A DynamicType describes a kind of object in one heap, and in its later clones and snapshots.
+// Each type has one, so they compare with ==.
+type DynamicType struct{ t object.Type }
+
+func dynamicTypeOf(t *object.Type) *DynamicType { return (*DynamicType)(unsafe.Pointer(t)) }
 
 // DefineType defines a type at run time: a class or record of an interpreted
 // program, say. Each call gives a new type. It may be called inside Do, and does
@@ -47,7 +43,7 @@ type DynamicType struct {
 func (h *Heap) DefineType(name string, members ...Member) (*DynamicType, error) {
 	stored, names := make([]object.Member, len(members)), make(map[string]bool, len(members))
 	for i, member := range members {
-		if member.element == nil {
+		if member.stored.GoType == nil {
 			return nil, fmt.Errorf("%w: member %d of %s is a zero value; make it with MemberOf", ErrLayout, i, name)
 		}
 		if names[member.stored.Name] {
@@ -55,21 +51,34 @@ func (h *Heap) DefineType(name string, members ...Member) (*DynamicType, error) 
 		}
 		stored[i], names[member.stored.Name] = member.stored, true
 	}
-	t, offsets, err := h.core.Types.RegisterStruct(name, fieldsOf(stored))
+	t, err := h.core.Types.RegisterStruct(name, stored)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrLayout, err)
 	}
-	for i, offset := range offsets {
-		stored[i].Offset = offset
+	return dynamicTypeOf(t), nil
+}
+
+// FindType returns the newest of the heap's run-time types that has the name. It is how a
+// program finds those of a snapshot that it has loaded.
+func (h *Heap) FindType(name string) (*DynamicType, bool) {
+	for _, t := range slices.Backward(h.core.Types.All()) {
+		if t.Name == name {
+			return dynamicTypeOf(t), true
+		}
 	}
-	t.Members = stored
-	return &DynamicType{t, slices.Clone(members)}, nil
+	return nil, false
+}
+
+// TypeOf returns the run-time type of an object.
+func TypeOf(m *Mutator, r Ref[Object]) *DynamicType {
+	m.at(r.r, object.HashOffset)
+	return dynamicTypeOf(m.core.Heap.Types.Lookup(m.core.Header(r.r.addr).Type()))
 }
 
 // own returns t once it has checked that m's heap has it.
 func (m *Mutator) own(t *object.Type) *object.Type {
 	m.checkEnabled()
-	if t == nil {
+	if t == nil || t.Header == 0 {
 		panic(errUndefined)
 	}
 	if !m.core.Heap.Types.Has(t) {
@@ -85,15 +94,15 @@ func (t *DynamicType) Name() string { return t.t.Name }
 func (t *DynamicType) Size() int { return int(t.t.Words) * object.WordSize }
 
 // New returns a new object whose fields are zero and nil. It may collect.
-func (t *DynamicType) New(m *Mutator) Ref[Object] { return Ref[Object]{r: m.allocateType(m.own(t.t))} }
+func (t *DynamicType) New(m *Mutator) Ref[Object] { return Ref[Object]{r: m.allocateType(m.own(&t.t))} }
 
 // Take is New in room that [Mutator.Reserve] has made. It never collects.
 func (t *DynamicType) Take(m *Mutator) Ref[Object] {
-	return Ref[Object]{r: m.withLength(m.take(templateOf(m.own(t.t))), t.t)}
+	return Ref[Object]{r: m.withLength(m.take(templateOf(m.own(&t.t))), &t.t)}
 }
 
 func (t *DynamicType) caster(m *Mutator) caster[Object] {
-	return caster[Object]{header: m.own(t.t).Header}
+	return caster[Object]{header: m.own(&t.t).Header}
 }
 
 // Is says whether r refers to an object of this type. It is false for nil.
@@ -115,14 +124,15 @@ type DynamicField[E any] struct {
 
 // FieldOf returns the descriptor of the named field. An error matches [ErrLayout].
 func FieldOf[E any](t *DynamicType, name string) (DynamicField[E], error) {
-	i := slices.IndexFunc(t.members, func(m Member) bool { return m.stored.Name == name })
+	i := slices.IndexFunc(t.t.Members, func(m object.Member) bool { return m.Name == name })
 	if i < 0 {
 		return DynamicField[E]{}, fmt.Errorf("%w: %s has no field named %q", ErrLayout, t.Name(), name)
 	}
-	if have, want := t.members[i].element, reflect.TypeFor[E](); have != want {
+	have, want := t.t.Members[i], DefineElement[E]().member()
+	if have.Field != want.Field || have.Holds != want.Holds || have.GoType != nil && have.GoType != want.GoType {
 		return DynamicField[E]{}, fmt.Errorf("%w: %s.%s holds a %v, not a %v", ErrLayout, t.Name(), name, have, want)
 	}
-	return DynamicField[E]{owner: t.t, offset: t.t.Members[i].Offset}, nil
+	return DynamicField[E]{owner: &t.t, offset: t.t.Members[i].Offset}, nil
 }
 
 // Get returns the field of o. It panics if o has another type.

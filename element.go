@@ -97,14 +97,19 @@ func storeElement[E any](m *Mutator, holder heap.Addr, p unsafe.Pointer, e E) {
 }
 
 func (d Element[E]) member() object.Member {
-	return object.Member{Field: object.Field{Size: storedSize[E](), IsRef: isTraced[E]()}, Kind: reflect.TypeFor[E]().Kind()}
+	held := reflect.TypeFor[E]()
+	if r, ok := reflect.TypeAssert[anyRef](reflect.ValueOf(*new(E))); ok {
+		held = r.target()
+	}
+	return object.Member{
+		Field: object.Field{Size: storedSize[E](), IsRef: isTraced[E]()}, Kind: reflect.TypeFor[E]().Kind(),
+		Holds: object.KeyOf(held), GoType: held,
+	}
 }
 
-func (d Element[E]) name() string {
-	if r, ok := reflect.TypeAssert[anyRef](reflect.ValueOf(*new(E))); ok {
-		return r.target().String()
-	}
-	return reflect.TypeFor[E]().String()
+// refMember is the member of a Ref[T].
+func refMember[T any]() object.Member {
+	return object.Member{Field: object.RefField, Holds: object.KeyOf(reflect.TypeFor[T]()), GoType: reflect.TypeFor[T]()}
 }
 
 func (d Element[E]) check() {

@@ -26,9 +26,10 @@ type Heap struct {
 }
 
 // New reserves a heap's address space and opens its logs.
-func New(c Config) (*Heap, error) { return newAbove(0, c) }
+func New(c Config) (*Heap, error) { return newAbove(0, nil, c) }
 
-func newAbove(base int64, c Config) (*Heap, error) {
+// newAbove makes a heap whose spaces begin above some unused bytes, or above an image.
+func newAbove(base int64, image *heap.Image, c Config) (*Heap, error) {
 	// A default limit takes a quarter of the free address space, and leaves the rest to Go,
 	// to clones and to other heaps.
 	if free, limited := machine.FreeAddressSpace(); limited && c.MaxHeapSize == 0 {
@@ -44,7 +45,7 @@ func newAbove(base int64, c Config) (*Heap, error) {
 	}
 	// The memory comes first, so that a heap that is refused touches no log file.
 	a := &audience{log: new(gclog.Writer), logger: c.Logger}
-	core, err := heap.New(heap.Options{Flags: r.Flags, Geometry: r.Geometry, Base: base, Listener: a, Dump: dumpOnOutOfMemory})
+	core, err := heap.New(heap.Options{Flags: r.Flags, Geometry: r.Geometry, Base: base, Image: image, Listener: a, Dump: dumpOnOutOfMemory})
 	if err != nil {
 		return nil, err
 	}

@@ -22,7 +22,7 @@ var layers = [][]string{
 	{"gclog/parse"},
 	{"collections", "serialgctest"},
 	{"."},
-	{"internal/hprof"},
+	{"internal/hprof", "internal/snapfile"},
 	{"internal/heap"},
 	{"gclog"},
 	{"internal/flags"},
@@ -33,9 +33,9 @@ var layers = [][]string{
 }
 
 var (
-	mayImportUnsafe = []string{".", "internal/hprof", "internal/heap", "internal/card", "internal/object", "internal/mem", "internal/machine"}
+	mayImportUnsafe = []string{".", "internal/snapfile", "internal/hprof", "internal/heap", "internal/card", "internal/object", "internal/mem", "internal/machine"}
 	// Packages above the root reach these only through the public API.
-	heapInternals = []string{"internal/hprof", "internal/heap", "internal/card", "internal/object", "internal/mem"}
+	heapInternals = []string{"internal/snapfile", "internal/hprof", "internal/heap", "internal/card", "internal/object", "internal/mem"}
 )
 
 func layerOf(dir string) int {

@@ -15,11 +15,13 @@ const (
 	Survivor0
 	Survivor1
 	Tenured
+	// Base holds the objects that the heap shares with a [Snapshot].
+	Base
 )
 
 // String returns the space's name.
 func (s Space) String() string {
-	names := [...]string{"eden", "survivor 0", "survivor 1", "tenured"}
+	names := [...]string{"eden", "survivor 0", "survivor 1", "tenured", "base"}
 	if uint(s) >= uint(len(names)) {
 		return "Space(" + strconv.Itoa(int(s)) + ")"
 	}

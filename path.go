@@ -55,6 +55,9 @@ func (m *Mutator) findPath(subject heap.Addr, typeName string) (path Path) {
 }
 
 func describeEdge(in heap.Inspection, e heap.Edge) string {
+	if e.Holder == 0 && e.Root == heap.GlobalKind {
+		return "global " + in.GlobalName(e.Target)
+	}
 	if e.Holder == 0 {
 		return [...]string{heap.PersistentKind: "persistent root", heap.StackKind: "stack", heap.ScopedKind: "scoped root"}[e.Root]
 	}

@@ -13,6 +13,9 @@ type Stats struct {
 	gclog.Spaces
 	// MaxHeap is the limit on the heap's size.
 	MaxHeap int64
+	// Base is the size of the objects that the heap shares with a [Snapshot]. They are in no space,
+	// and outside the limit. If the heap takes them over, Base becomes 0 and MaxHeap grows.
+	Base int64
 
 	YoungCollections, FullCollections   int
 	YoungPause, FullPause, LongestPause time.Duration
@@ -39,7 +42,7 @@ type Stats struct {
 func (h *Heap) Stats() Stats {
 	totals, now, held := h.core.Stats()
 	return Stats{
-		Spaces: now, MaxHeap: h.core.Geometry().MaxHeap,
+		Spaces: now, MaxHeap: held.MaxHeap, Base: held.Base,
 		YoungCollections: totals.YoungCollections, FullCollections: totals.FullCollections,
 		YoungPause: totals.YoungPause, FullPause: totals.FullPause, LongestPause: totals.LongestPause,
 		Allocated: totals.Reclaimed + now.Used() + now.To.Used, Promoted: totals.Promoted,

@@ -1,6 +1,7 @@
 package serialgc
 
 import (
+	"reflect"
 	"strings"
 	"unsafe"
 
@@ -21,7 +22,7 @@ var Strings StringType
 var stringType = func() arrayTemplate {
 	element := DefineElement[byte]().member()
 	t := mustRegister(object.RegisterArray("serialgc.String", element.Field))
-	t.Members = []object.Member{element}
+	object.Publish(t, reflect.TypeFor[String](), element)
 	return arrayTemplate{t.Header, 1}
 }()
 

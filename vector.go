@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"reflect"
 	"sync/atomic"
 	"unsafe"
 
@@ -43,6 +44,7 @@ func UnsafeVectorOf[O, E any](array RefField[O, Array[E]], count Field[O, int32]
 	if array.offset != object.WordSize || count.offset != array.offset+object.SlotSize {
 		panic(fmt.Errorf("%w: a vector's array and count must come first in the object; give its type just these two fields", ErrLayout))
 	}
+	object.PublishVector(reflect.TypeFor[O]())
 	return UnsafeVector[O, E]{defined: math.MaxUint32}
 }
 

@@ -35,7 +35,9 @@ type weakType[W, K any] struct {
 func defineWeak[W, K any](soft bool, value ...object.Member) weakType[W, K] {
 	return once(func() weakType[W, K] {
 		t := mustRegister(object.RegisterWeak(reflect.TypeFor[W]().String(), soft, len(value) > 0 && value[0].IsRef))
-		t.Members = append([]object.Member{{Field: object.RefField, Name: "referent", Offset: object.KeyOffset}}, value...)
+		key := refMember[K]()
+		key.Name, key.Offset = "referent", object.KeyOffset
+		object.Publish(t, reflect.TypeFor[W](), append([]object.Member{key}, value...)...)
 		return weakType[W, K]{caster[W]{header: t.Header}, t}
 	})
 }
@@ -91,7 +93,10 @@ func (t SoftType[T]) New(m *Mutator, r Ref[T]) Ref[Soft[T]] {
 
 // Get returns the object, or nil if s has been cleared. It counts as a use.
 func (t SoftType[T]) Get(m *Mutator, s Ref[Soft[T]]) Ref[T] {
-	*(*uint64)(m.at(s.r, object.ValueOffset)) = m.core.Heap.SoftClock
+	// A reference in a shared base is never cleared, and its page is to stay shared.
+	if used := m.at(s.r, object.ValueOffset); !m.inBase(used) {
+		*(*uint64)(used) = m.core.Heap.SoftClock
+	}
 	return t.key(m, s)
 }
 

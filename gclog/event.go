@@ -58,6 +58,7 @@ const (
 	CauseExplicit     = "System.gc()"        // the program asked
 	CauseOutside      = "Outside Resources"  // handles, cleaners or charges hold much outside the heap
 	CauseCharge       = "Charged Bytes"      // it is the first charge, or the charges leave no room
+	CauseSnapshot     = "Snapshot"           // the program is taking one
 	CauseScavengeALot = "ScavengeAlot"       // the stress mode of that name
 	CauseFullGCALot   = "FullGCAlot"         // likewise
 )

@@ -3,13 +3,13 @@ package heap
 // An addrSet is a set of the addresses in use, kept in Go's heap so that it shares
 // nothing with the collections.
 type addrSet struct {
-	spaces [4]space
-	bits   [4][]uint64
+	spaces [5]space
+	bits   [5][]uint64
 }
 
 func newAddrSet(a *arena) *addrSet {
 	var set addrSet
-	for i, s := range a.spaces() {
+	for i, s := range a.allSpaces() {
 		set.spaces[i], set.bits[i] = *s, make([]uint64, (s.top-s.bottom+63)/64)
 	}
 	return &set

@@ -50,6 +50,8 @@ func bytesIn(words uint64) int64 { return int64(words) * object.WordSize }
 // A partition is the division of a heap into spaces. Their bottoms are multiples of grainWords.
 type partition struct {
 	eden, from, to, tenured space
+	// base is empty unless the heap shares an image. No collection moves it.
+	base space
 	// Young objects lie from boundary on, and old ones below it.
 	boundary Addr
 }
@@ -60,6 +62,11 @@ func (p *partition) youngEnd() Addr { return max(p.from.end, p.to.end) }
 
 // spaces lists the spaces in the order in which a full collection packs them.
 func (p *partition) spaces() [4]*space { return [...]*space{&p.tenured, &p.eden, &p.from, &p.to} }
+
+// allSpaces is spaces with the base.
+func (p *partition) allSpaces() [5]*space {
+	return [...]*space{&p.base, &p.tenured, &p.eden, &p.from, &p.to}
+}
 
 // placeSurvivors makes two empty survivor spaces from bottom on.
 func (p *partition) placeSurvivors(bottom Addr, bytes int64) {
@@ -95,9 +102,10 @@ type arena struct {
 	// commitError is why the OS last refused to let a generation grow.
 	commitError error
 
-	cards  card.Table
-	starts card.Starts
-	marks  bitmap
+	cards card.Table
+	// baseStarts is shared, as the base is.
+	starts, baseStarts card.Starts
+	marks              bitmap
 	// ranks has an entry for each word of marks; see compaction.
 	ranks table[uint32]
 	// reach has an entry for each stretch of reachWords; see marker.
@@ -164,11 +172,7 @@ func (a *arena) reserve() (err error) {
 	if a.region, err = mem.Reserve(a.offset(a.limit)); err != nil {
 		return refusal(err)
 	}
-	for _, t := range a.tables {
-		*t.base = a.region.At(t.offset)
-	}
-	a.memory.Base = a.region.At(a.zero)
-
+	a.findTables()
 	for _, r := range [...][2]uint64{
 		{0, a.offset(origin)}, {a.offset(a.tenured.bottom), a.offset(a.tenured.end)}, {a.offset(a.boundary), a.offset(a.youngEnd())},
 	} {
@@ -176,6 +180,23 @@ func (a *arena) reserve() (err error) {
 			return errors.Join(refusal(err), a.region.Release())
 		}
 	}
+	return nil
+}
+
+func (a *arena) findTables() {
+	for _, t := range a.tables {
+		*t.base = a.region.At(t.offset)
+	}
+	a.memory.Base = a.region.At(a.zero)
+}
+
+// mapBase releases the region if it fails.
+func (a *arena) mapBase(image *Image) error {
+	if err := a.region.Map(a.offset(origin), image.Pages, uint64(bytesIn(uint64(origin)))); err != nil {
+		return errors.Join(refusal(err), a.region.Release())
+	}
+	starts, _ := image.StartsAt()
+	a.baseStarts.Entries = unsafe.Pointer(a.memory.Header(starts))
 	return nil
 }
 

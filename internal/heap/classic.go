@@ -30,6 +30,8 @@ func (c *classic) divide() error {
 
 func (c *classic) cloneFor(h *Heap) sizing { return &classic{h, c.tight, c.cramped} }
 
+func (c *classic) annex(int64) {}
+
 func (c *classic) allowsYoung(string) bool {
 	return c.policy.PromotionIsSafe(c.eden.used()+c.from.used(), c.tenured.used())
 }

@@ -48,7 +48,7 @@ func (h *Heap) shutDown() (*gclog.Event, error) {
 	}
 	h.retireBuffers()
 	h.warmer.stop()
-	h.lastHoldings, h.released = Holdings{PersistentRoots: len(h.persistent.live), Stacks: len(h.stacks)}, true
+	h.lastHoldings, h.released = Holdings{PersistentRoots: len(h.persistent.live), Stacks: len(h.stacks), MaxHeap: h.policy.Geometry.MaxHeap}, true
 	h.ifDropped.Stop()
 	if h.outside.watched {
 		watcher.remove(h)
@@ -57,6 +57,7 @@ func (h *Heap) shutDown() (*gclog.Event, error) {
 		s.slots = nil
 	}
 	h.attached, h.persistent, h.stacks, h.inheritedRoots, h.inheritedStacks = attached{}, persistentRoots{}, nil, nil, nil
+	h.globals = nil
 	h.handles.copyFrom(new(handleTable))
-	return &gclog.Event{Kind: gclog.Exit, After: h.occupancy(), Layout: h.layout()}, h.region.Release()
+	return &gclog.Event{Kind: gclog.Exit, After: h.occupancy(), Layout: h.layout()}, h.holding().release()
 }

@@ -12,6 +12,8 @@ type sizing interface {
 	divide() error
 	// cloneFor returns a copy that goes on independently, in a clone of the heap.
 	cloneFor(*Heap) sizing
+	// annex follows the growth of tenured, downwards, by bytes that are in use.
+	annex(bytes int64)
 
 	// allowsYoung is false if a full collection must take a young one's place.
 	allowsYoung(cause string) bool
@@ -79,7 +81,7 @@ func (h *Heap) placeOrGrow(pretenured bool) Addr {
 // collectYoung runs a young collection. A full one takes its place if promotion
 // is unlikely to fit, and follows it if promotion does not.
 func (h *Heap) collectYoung(cause string) {
-	if !h.to.isEmpty() || !h.sizing.allowsYoung(cause) {
+	if !h.to.isEmpty() || !h.sizing.allowsYoung(cause) || h.hasOutgrownBase() {
 		h.collectFull(cause, false)
 		return
 	}
@@ -111,9 +113,12 @@ func (h *Heap) emptyEden() bool {
 
 // collectFull marks and compacts the whole heap, then resizes it.
 func (h *Heap) collectFull(cause string, lastResort bool) {
+	if h.hasOutgrownBase() {
+		h.takeOverBase()
+	}
 	e := h.beginPause(gclog.Full, cause)
 	h.shadow.forgetAll()
-	h.clearAllSoft = lastResort || h.policy.NearOverheadLimit()
+	h.clearAllSoft = lastResort && cause != gclog.CauseSnapshot || h.policy.NearOverheadLimit()
 	h.sizing.compact(e, lastResort)
 	h.shrinkHandles(0)
 	h.endPause(e)

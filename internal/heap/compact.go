@@ -156,6 +156,7 @@ func (c *compaction) run() {
 		return c.destination(a)
 	}
 	c.visitRoots(relocate)
+	c.visitBaseSlots(func(_ Addr, in slot) { c.store(in, relocate(c.memory.Load(in))) })
 	c.moveAttachments(sweep{survivor: relocate})
 	c.adjustPrefix()
 	moves := c.plans[:c.moveCount]

@@ -50,7 +50,7 @@ func (m *Mutator) obtain(bytes int64, take, collect func() bool) {
 		var obtained bool
 		var failure *OutOfMemoryError
 		m.withWorldStopped(func() {
-			if obtained = collect(); obtained {
+			if obtained = collect() || h.releaseFromDeadBase() && collect(); obtained {
 				return
 			}
 			if used := h.used() + h.outside.charged; used < least {

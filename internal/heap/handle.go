@@ -61,16 +61,21 @@ func (h *Heap) HandleValue(handle uint32) any { return (*h.handles.values.Load()
 // shrinkHandles numbers the handles anew, at the end of a collection, if the table is mostly
 // empty. After a young one it keeps room for as many as there were, since those may come again.
 func (h *Heap) shrinkHandles(before int) {
-	t, live := &h.handles, h.attached.handles.count()
-	old, needed := t.all(), max(live, before)
-	if len(old) <= keptEntries || needed >= len(old)/4 {
-		return
+	if size, needed := len(h.handles.all()), max(h.attached.handles.count(), before); size > keptEntries && needed < size/4 {
+		h.renumberHandles(2 * needed)
 	}
-	values := make([]any, 2*needed)
+}
+
+// renumberHandles moves the values to the start of a new table. The handles of a base come first
+// and in order, so they keep their numbers and their pages stay shared.
+func (h *Heap) renumberHandles(size int) {
+	t, old, values := &h.handles, h.handles.all(), make([]any, size)
 	t.used, t.free = 0, nil
 	for a := range h.attached.handles.all {
 		values[t.used] = old[a.item]
-		a.item, *h.memory.Length(a.holder) = t.used, t.used
+		if a.item != t.used {
+			a.item, *h.memory.Length(a.holder) = t.used, t.used
+		}
 		t.used++
 	}
 	t.values.Store(&values)

@@ -23,7 +23,6 @@ import (
 	"time"
 
 	"github.com/serialgc/serialgc/gclog"
-	"github.com/serialgc/serialgc/internal/mem"
 	"github.com/serialgc/serialgc/internal/object"
 	"github.com/serialgc/serialgc/internal/policy"
 )
@@ -50,7 +49,9 @@ type Options struct {
 	Geometry policy.Geometry
 	// Base is the bytes of address space to leave below tenured, a multiple of
 	// policy.SpaceAlignment. They are not committed, and do not count against the limit.
-	Base     int64
+	Base int64
+	// Image, if any, lies there in place of Base.
+	Image    *Image
 	Listener Listener
 	// Dump serves HeapDumpOnOutOfMemoryError. It returns a note for the error's text.
 	Dump func(in Inspection, path string) string
@@ -84,7 +85,10 @@ type Heap struct {
 	policy     policy.Policy
 	sizing     sizing
 	persistent persistentRoots
-	// These are the persistent roots and stacks that a clone began with and still has.
+	globals    map[string]Addr
+	// shared is nil unless the heap has a base.
+	shared *sharing
+	// These are the persistent roots and stacks that a clone or a tenant began with and still has.
 	inheritedRoots  map[RootID]*PersistentRoot
 	inheritedStacks map[RootID]*Stack
 	stacks          []*Stack
@@ -147,7 +151,10 @@ type Heap struct {
 // New reserves a heap and commits its initial size.
 func New(o Options) (*Heap, error) {
 	h := &Heap{policy: policy.New(o.Flags, o.Geometry), listener: o.Listener, dump: o.Dump}
-	h.tenured = emptySpace(origin.Plus(wordsIn(o.Base)), 0)
+	h.base, h.tenured = emptySpace(origin, 0), emptySpace(origin.Plus(wordsIn(o.Base)), 0)
+	if o.Image != nil {
+		h.base, h.tenured = space{origin, o.Image.Top, o.Image.Top}, emptySpace(o.Image.End(), 0)
+	}
 	h.limit = min(h.tenured.bottom.Plus(wordsIn(o.Geometry.MaxHeap)), addressLimit)
 	if h.sizing = (&classic{Heap: h}); o.Flags.UseAdaptiveSizePolicy {
 		h.sizing = &selfTuning{Heap: h}
@@ -155,11 +162,11 @@ func New(o Options) (*Heap, error) {
 	if err := h.sizing.divide(); err != nil {
 		return nil, err
 	}
-	return h.open()
+	return h.open(o.Image)
 }
 
-// open gives memory to a heap that has its policy, limit and partition.
-func (h *Heap) open() (*Heap, error) {
+// open gives memory to a heap that has its policy, limit and partition. The image may be nil.
+func (h *Heap) open(image *Image) (*Heap, error) {
 	h.born = time.Now()
 	if err := h.reserve(); err != nil {
 		return nil, err
@@ -168,8 +175,18 @@ func (h *Heap) open() (*Heap, error) {
 	if h.policy.Flags.SampleAllocations {
 		h.sites = map[[maxFrames]uintptr]*Site{}
 	}
+	if image != nil {
+		if err := h.mapBase(image); err != nil {
+			return nil, err
+		}
+		image.users.Add(1)
+		h.shared = &sharing{changed: map[Addr]uint8{}, users: image.users}
+		h.inherit(&image.Legacy)
+	}
 	h.openRoster()
-	// Whatever can touch the memory keeps h reachable: a mutator does, through Leave.
-	h.ifDropped = runtime.AddCleanup(h, func(r mem.Region) { _ = r.Release() }, h.region)
+	h.releaseIfDropped()
+	if image != nil {
+		h.watchInherited()
+	}
 	return h, nil
 }

@@ -1,6 +1,9 @@
 package heap
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/serialgc/serialgc/internal/object"
 )
 
@@ -39,7 +42,8 @@ type RootKind uint8
 
 // The kinds of root.
 const (
-	PersistentKind RootKind = iota
+	GlobalKind RootKind = iota
+	PersistentKind
 	StackKind
 	ScopedKind
 )
@@ -50,6 +54,9 @@ func (in Inspection) Roots(visit func(RootKind, Addr)) {
 		if a.IsRef() {
 			visit(kind, a)
 		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(in.h.globals)) {
+		each(GlobalKind, in.h.globals[name])
 	}
 	for _, root := range in.h.persistent.live {
 		each(PersistentKind, Addr(uint32(root.Word.Load())))
@@ -68,6 +75,12 @@ func (in Inspection) Roots(visit func(RootKind, Addr)) {
 			}
 		}
 	}
+}
+
+// GlobalName returns the first name of a global that holds a.
+func (in Inspection) GlobalName(a Addr) string {
+	names := slices.Sorted(maps.Keys(in.h.globals))
+	return names[slices.IndexFunc(names, func(name string) bool { return in.h.globals[name] == a })]
 }
 
 // An Edge is how an object was first reached: from a slot of Holder or, if that is
@@ -118,7 +131,7 @@ func (in Inspection) Trace(visit func(Edge) bool) (reached func(Addr) bool) {
 
 // A Place is where an object lies.
 type Place struct {
-	// Space counts eden, the two survivors in address order, and tenured from 0.
+	// Space counts eden, the two survivors in address order, tenured and the base from 0.
 	Space  int
 	Offset int64 // in bytes, from the bottom of the space
 }
@@ -126,6 +139,9 @@ type Place struct {
 // PlaceOf may be called by a running mutator: bottoms change only in a pause.
 func (h *Heap) PlaceOf(a Addr) Place {
 	bottoms := [...]Addr{h.eden.bottom, min(h.from.bottom, h.to.bottom), max(h.from.bottom, h.to.bottom), h.tenured.bottom}
+	if h.base.contains(a) {
+		return Place{len(bottoms), bytesIn(uint64(a - origin))}
+	}
 	i := len(bottoms) - 1
 	if h.isYoung(a) {
 		for i--; a < bottoms[i]; {

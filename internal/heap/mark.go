@@ -35,28 +35,36 @@ type marker struct {
 	firstNoted, endNoted uint64
 	notesCleared         bool
 	weak                 weakObjects
+	// An address up to lastShared is nil or in the base, so one test passes over both.
+	lastShared uint64
 }
 
 func (h *Heap) mark() {
 	for _, s := range h.spaces() {
 		clear(h.reach.slice(uint64(s.bottom)/reachWords, alignUp(uint64(s.top), reachWords)/reachWords))
 	}
-	k := marker{Heap: h, stack: table[uint32]{h.work}, roomyDepth: h.workBytes/4 - maxPush}
+	k := marker{Heap: h, stack: table[uint32]{h.work}, roomyDepth: h.workBytes/4 - maxPush, lastShared: uint64(h.tenured.bottom - 1)}
 	h.visitRoots(func(a Addr) Addr {
 		k.found(a)
 		return a
 	})
 	k.finish()
+	k.markFromBase()
 	k.weak.clearDead(h.memory, k.survivor, false)
 	h.moveAttachments(sweep{survivor: k.survivor})
 }
 
-// survivor returns a if the object is marked, and otherwise nil.
+// survivor returns a if the object is marked or in the base, and otherwise nil.
 func (k *marker) survivor(a Addr) Addr {
-	if a != 0 && k.marks.isSet(a) {
+	if uint64(a) <= k.lastShared || k.marks.isSet(a) {
 		return a
 	}
 	return 0
+}
+
+// isOwn returns 1 if the word of a slot refers to an object outside the base, and otherwise 0.
+func (k *marker) isOwn(target Addr) uint64 {
+	return bit(uint64(target)-k.lastShared-1 < math.MaxUint32-k.lastShared)
 }
 
 // found marks and pushes an object unless it is marked already.
@@ -64,7 +72,7 @@ func (k *marker) found(a Addr) {
 	if k.depth >= drainDepth {
 		k.drain()
 	}
-	if !k.marks.isSet(a) {
+	if k.survivor(a) == 0 {
 		k.marks.setRange(a, a+1)
 		*k.stack.at(k.depth) = uint32(a)
 		k.depth++
@@ -150,7 +158,7 @@ func (k *marker) follow() {
 		reach := h.reach.at(uint64(a) / reachWords)
 		for a = 0; first < last; first++ {
 			target := memory.Load(first)
-			if target == 0 {
+			if uint64(target) <= k.lastShared {
 				continue
 			}
 			if uint32(target) > *reach {
@@ -211,14 +219,14 @@ func (k *marker) gather(batch []uint32) int {
 			for ; first < last; first += 2 {
 				target := memory.LoadWide(first)
 				*k.stack.at(depth) = uint32(target)
-				depth += bit(target.IsRef())
+				depth += k.isOwn(target)
 				farthest = max(farthest, uint32(target)&-uint32(bit(target.IsRef())))
 			}
 		}
 		for ; first < last; first++ {
 			target := memory.Load(first)
 			*k.stack.at(depth) = uint32(target)
-			depth = countBelow(depth, 0, uint64(target))
+			depth = countBelow(depth, k.lastShared, uint64(target))
 			farthest = max(farthest, uint32(target))
 		}
 		if reach := h.reach.at(uint64(a) / reachWords); farthest > *reach {
@@ -270,7 +278,7 @@ func (k *marker) push(a Addr, first, last slot) {
 	memory, stack, start := k.memory, k.stack, k.depth
 	depth, header := start, *memory.Header(a)
 	for ; !header.IsWide() && first+sieveSlots <= last; first += sieveSlots {
-		for refs := sieve(memory, first, 0); refs != 0; refs &= refs - 1 {
+		for refs := sieve(memory, first, k.lastShared); refs != 0; refs &= refs - 1 {
 			*stack.at(depth) = uint32(memory.Load(first + slot(bits.TrailingZeros64(refs))))
 			depth++
 		}
@@ -278,12 +286,12 @@ func (k *marker) push(a Addr, first, last slot) {
 	for ; header.IsWide() && first < last; first += 2 {
 		target := memory.LoadWide(first)
 		*stack.at(depth) = uint32(target)
-		depth += bit(target.IsRef())
+		depth += k.isOwn(target)
 	}
 	for ; first < last; first++ {
 		target := memory.Load(first)
 		*stack.at(depth) = uint32(target)
-		depth += bit(target != 0)
+		depth += k.isOwn(target)
 	}
 	k.depth = depth
 	k.sift(start)

@@ -22,6 +22,8 @@ type Mutator struct {
 	Reserved Addr
 	// Boundary is the lowest young address. It changes only in a pause.
 	Boundary Addr
+	// BaseEnd is above every byte of a shared base, or 0. It too changes only in a pause.
+	BaseEnd uintptr
 	// Stamp is odd while the mutator is enabled, and even while it is not.
 	Stamp uint32
 	// Serial is that of the newest scoped root.

@@ -24,7 +24,7 @@ func (h *Heap) considerHugePages() {
 	}
 	if !h.hugePages {
 		h.hugePages = true
-		h.region.PreferHugePages(h.offset(origin), h.offset(h.limit))
+		h.region.PreferHugePages(h.offset(h.tenured.bottom), h.offset(h.limit))
 	}
 	if committed >= min(hugeTablesHeap, h.policy.Geometry.MaxHeap/2) {
 		h.hugeTables = true

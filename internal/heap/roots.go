@@ -99,6 +99,11 @@ func (h *Heap) visitRoots(visit func(Addr) Addr) {
 			}
 		}
 	}
+	for name, old := range h.globals {
+		if moved := visit(old); moved != old {
+			h.globals[name] = moved
+		}
+	}
 	for _, root := range h.persistent.live {
 		word := root.Word.Load()
 		if old := Addr(uint32(word)); old != 0 {

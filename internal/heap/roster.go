@@ -171,7 +171,7 @@ func (h *Heap) addVisitor() *Mutator {
 //go:norace
 func (h *Heap) addMutator(state uint32) *Mutator {
 	m := &Mutator{
-		Memory: h.memory, Boundary: h.boundary, Cards: h.cards, Heap: h,
+		Memory: h.memory, Boundary: h.boundary, Cards: h.cards, Heap: h, BaseEnd: h.baseEnd(),
 		Stamp: rand.Uint32() &^ 1, Serial: rand.Uint32() | 1,
 	}
 	m.state.Store(state)

@@ -111,6 +111,7 @@ func (s *scavenger) scanDirtyCards() {
 	whole := top - top%card.Words
 	s.scanCards(whole, Addr(alignUp(uint64(top), card.Words)), top)
 	s.scanCards(s.tenured.bottom, whole, top)
+	s.takeBaseCards(s.scan)
 }
 
 func (s *scavenger) scanCards(next, end, top Addr) {

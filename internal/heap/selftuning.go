@@ -34,6 +34,11 @@ func (s *selfTuning) divide() error {
 
 func (s *selfTuning) cloneFor(h *Heap) sizing { return &selfTuning{h, s.tuner, s.plan, s.planned} }
 
+func (s *selfTuning) annex(bytes int64) {
+	s.planned += bytes
+	s.tuner.Annex(bytes)
+}
+
 func (s *selfTuning) endOf(heap int64) Addr {
 	return min(s.tenured.bottom.Plus(wordsIn(heap)), s.limit)
 }

@@ -16,10 +16,10 @@ type Totals struct {
 	Reclaimed, Promoted int64
 }
 
-// Holdings counts what a heap keeps in Go's heap, and the bytes that have been charged to it.
+// Holdings counts what a heap keeps in Go's heap, and has the sizes that go beside its spaces.
 type Holdings struct {
 	ScopedRoots, PersistentRoots, Stacks, Handles, Cleaners, Mutators int
-	Charged                                                           int64
+	Charged, Base, MaxHeap                                            int64
 }
 
 // Stats returns the totals and the present state. It leaves out the parts of
@@ -51,6 +51,7 @@ func (h *Heap) holdings() Holdings {
 	held := Holdings{
 		PersistentRoots: len(h.persistent.live), Stacks: len(h.stacks), Handles: h.attached.handles.count(),
 		Cleaners: int(h.cleaning.count()), Mutators: h.mutators.inUse(), Charged: h.outside.charged,
+		Base: h.base.used(), MaxHeap: h.policy.Geometry.MaxHeap,
 	}
 	for m := range h.mutators.all {
 		held.ScopedRoots += int(m.shownRoots.Load())

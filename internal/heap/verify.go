@@ -42,7 +42,7 @@ func (v *verifier) checkSpaces() error {
 		low, high = high, low
 	}
 	last := origin
-	for _, s := range []space{v.tenured, {v.boundary, v.boundary, v.boundary}, v.eden, low, high} {
+	for _, s := range []space{v.base, v.tenured, {v.boundary, v.boundary, v.boundary}, v.eden, low, high} {
 		if s.bottom < last || s.top < s.bottom || s.end < s.top || s.end > v.limit {
 			return fmt.Errorf("the space %+v is out of order", s)
 		}
@@ -53,7 +53,7 @@ func (v *verifier) checkSpaces() error {
 
 func (v *verifier) findObjects() error {
 	v.objects = newAddrSet(&v.arena)
-	for _, s := range v.spaces() {
+	for _, s := range v.allSpaces() {
 		for a := s.bottom; a < s.top; {
 			words, err := v.checkObject(a, s)
 			if err != nil {
@@ -90,9 +90,13 @@ func (v *verifier) checkObject(a Addr, in *space) (words uint64, err error) {
 	if weak := v.memory.Weak(a); header.IsWeak() && (weak.Next != 0 || weak.Link != 0) {
 		return 0, errors.New("is still on a list of weak objects")
 	}
-	if in == &v.tenured {
+	starts := v.starts
+	if in == &v.base {
+		starts = v.baseStarts
+	}
+	if !v.isYoung(a) {
 		for next := a - a%card.Words + card.Words; next <= a.Plus(words); next += card.Words {
-			if !v.starts.Leads(next, a) {
+			if !starts.Leads(next, a) {
 				return 0, fmt.Errorf("is not where the starts table leads from %#x", next)
 			}
 		}
@@ -134,7 +138,7 @@ func (v *verifier) checkHandles() error {
 }
 
 func (v *verifier) checkSlots() error {
-	for _, s := range v.spaces() {
+	for _, s := range v.allSpaces() {
 		for a := s.bottom; a < s.top; {
 			words, first, last := v.memory.Shape(a)
 			header := *v.memory.Header(a)
@@ -144,8 +148,10 @@ func (v *verifier) checkSlots() error {
 				case target == 0:
 				case !v.objects.has(target):
 					problem = fmt.Sprintf("holds %#x, where no object starts", target)
-				case s == &v.tenured && v.isYoung(target) && !v.cards.IsDirty(in.Addr()):
+				case !v.isYoung(a) && v.isYoung(target) && !v.cards.IsDirty(in.Addr()):
 					problem = "points into the young generation from a clean card"
+				case s == &v.base && !s.contains(target) && !v.cards.IsDirty(in.Addr()) && !v.isNotedAsChanged(in.Addr()):
+					problem = "points out of the base from a card that has not changed"
 				}
 				if problem != "" {
 					return fmt.Errorf("reference %d of the %s at %#x %s", in-first, v.Types.Lookup(header.Type()).Name, a, problem)

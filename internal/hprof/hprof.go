@@ -53,7 +53,7 @@ func idOf(a heap.Addr) uint64 { return uint64(a) * object.WordSize }
 
 // The format's other kinds of root would each need a Java thread.
 func (d *dumper) putRoot(kind heap.RootKind, a heap.Addr) {
-	if kind == heap.PersistentKind {
+	if kind == heap.PersistentKind || kind == heap.GlobalKind {
 		d.entry(globalRootEntry, 2*idSize)
 		d.put(idSize, idOf(a), 0)
 	} else {

@@ -95,6 +95,12 @@ func (h Header) Newborn() Header { return h &^ ageMask }
 // Pristine returns h as it was when the object was allocated.
 func (h Header) Pristine() Header { return Header(uint32(h)) &^ ageMask }
 
+// Hash returns the identity hash.
+func (h Header) Hash() uint32 { return uint32(h >> hashShift) }
+
+// WithHash returns h with another identity hash.
+func (h Header) WithHash(hash uint32) Header { return Header(uint32(h)) | Header(hash)<<hashShift }
+
 // ForwardingTo returns the header to leave behind in an object copied to a.
 func ForwardingTo(a Addr) Header { return Header(a)<<hashShift | forwarded }
 

@@ -21,6 +21,10 @@ type Member struct {
 	Name   string
 	Kind   reflect.Kind // of a scalar
 	Offset uint64       // in bytes
+	// Holds is the key of a scalar's type, or of what a Ref refers to. GoType is that type, unless
+	// the member has come from a file.
+	Holds  string
+	GoType reflect.Type
 }
 
 var (
@@ -29,6 +33,15 @@ var (
 	// ValueField is the Field of a word that may or may not be a reference.
 	ValueField = Field{Size: WordSize, IsRef: true}
 )
+
+// FieldsOf returns how the members are stored.
+func FieldsOf(members []Member) []Field {
+	fields := make([]Field, len(members))
+	for i, m := range members {
+		fields[i] = m.Field
+	}
+	return fields
+}
 
 // RegisterArray registers an array type.
 func RegisterArray(name string, element Field) (*Type, error) {

@@ -20,18 +20,21 @@ const (
 	MaxTypes = int(firstLocalType - firstType)
 	// MaxLocalTypes is the number of further types that each heap can.
 	MaxLocalTypes = 1 << 14
+	// TypeIDs is one more than the highest TypeID.
+	TypeIDs = 1 << 15
 )
 
 // A Type describes objects of one layout. It never changes once registered.
 type Type struct {
-	Name   string
-	Header Header // of a new object
+	// Name is for people, and Key for files. A local type and a handle have no key.
+	Name, Key string
+	Header    Header // of a new object
 	// Words is the size of an object that is not an array, and Length is what it
 	// must hold in its length field, or 0 if it has none.
 	Words  uint64
 	Length uint32
 	slots  Slot
-	// Members are for showing objects to people. An array has one, its element, at
+	// Members are for showing objects to people, and for files. An array has one, its element, at
 	// offset 0.
 	Members []Member
 }
@@ -71,6 +74,12 @@ type LocalTypes struct {
 	types atomic.Pointer[[]*Type]
 }
 
+// IsLocal says whether the type is a heap's own.
+func (id TypeID) IsLocal() bool { return id >= firstLocalType }
+
+// All returns the types in the order of their IDs. They must not be changed.
+func (l *LocalTypes) All() []*Type { return l.all() }
+
 func (l *LocalTypes) all() []*Type {
 	if types := l.types.Load(); types != nil {
 		return *types
@@ -97,22 +106,27 @@ func (l *LocalTypes) Inherit(parent *LocalTypes) { l.types.Store(new(slices.Clip
 
 // RegisterStruct is the package's RegisterStruct for this heap alone. The collector
 // looks up no local type: one that is not small keeps its shape in the object.
-func (l *LocalTypes) RegisterStruct(name string, fields []Field) (*Type, []uint64, error) {
+func (l *LocalTypes) RegisterStruct(name string, members []Member) (*Type, error) {
+	fields := FieldsOf(members)
 	if len(fields) > MaxLocalFields {
-		return nil, nil, fmt.Errorf("%s has %d fields, and the limit is %d", name, len(fields), MaxLocalFields)
+		return nil, fmt.Errorf("%s has %d fields, and the limit is %d", name, len(fields), MaxLocalFields)
 	}
 	t, offsets := layOut(name, fields, WordSize)
 	if t.Header.SmallWords() == 0 {
 		t, offsets = layOut(name, fields, ElementsOffset)
 		t.Header, t.Length = t.Header&wide|formSizedStruct<<refsShift, uint32(t.Words<<16)|uint32(t.slots)
 	}
+	t.Members = slices.Clone(members)
+	for i, offset := range offsets {
+		t.Members[i].Offset = offset
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	types := l.all()
 	if len(types) == MaxLocalTypes {
-		return nil, nil, fmt.Errorf("%s is one more than the %d types that a heap may define", name, MaxLocalTypes)
+		return nil, fmt.Errorf("%s is one more than the %d types that a heap may define", name, MaxLocalTypes)
 	}
 	t.Header |= Header(firstLocalType+TypeID(len(types))) << typeShift
 	l.types.Store(new(append(types, t)))
-	return t, offsets, nil
+	return t, nil
 }

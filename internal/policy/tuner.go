@@ -118,6 +118,9 @@ func NewTuner(f *Flags, g Geometry) Tuner {
 	}
 }
 
+// Annex adds objects that were made elsewhere to the live data, and their size to the limit.
+func (t *Tuner) Annex(bytes int64) { t.live, t.limit = t.live+bytes, t.limit+bytes }
+
 // ObserveYoung learns from a young collection, whether or not its promotions all fitted.
 func (t *Tuner) ObserveYoung(r *YoungReport) {
 	eden, copied := r.Eden.span, float64(r.Eden.Total())

@@ -1,0 +1,188 @@
+package snapfile
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"runtime"
+	"sync"
+	"unsafe"
+
+	"github.com/serialgc/serialgc/internal/card"
+	"github.com/serialgc/serialgc/internal/heap"
+	"github.com/serialgc/serialgc/internal/mem"
+	"github.com/serialgc/serialgc/internal/object"
+)
+
+// objects is the contents of an image, and a bit for each address at which one is known to start.
+type objects struct {
+	object.Memory
+	*matches
+	top    heap.Addr
+	starts []uint64
+}
+
+func objectsOf(image *heap.Image, types *matches) *objects {
+	return &objects{object.Memory{Base: image.Pages.At(0)}, types, image.Top, make([]uint64, image.Top/64+1)}
+}
+
+func (o *objects) add(a heap.Addr)      { o.starts[a/64] |= 1 << (a % 64) }
+func (o *objects) has(a heap.Addr) bool { return a < o.top && o.starts[a/64]>>(a%64)&1 != 0 }
+
+// measure returns the type of the object at a, whose header is still the file's, and its size
+// there. The size is 0 if it is not an object that fits.
+func (o *objects) measure(a heap.Addr) (t *match, words uint64) {
+	if t = o.stored[o.Header(a).Type()]; t == nil {
+		return nil, 0
+	}
+	if words = t.storedWords; words == 0 && a+1 < o.top && *o.Length(a) <= object.MaxLength {
+		words = t.Header.ArrayWords(uint64(*o.Length(a)))
+	}
+	if a.Plus(words) > o.top {
+		return nil, 0
+	}
+	return t, words
+}
+
+func notAnObject(a heap.Addr) error { return damaged("there is no object at word %d", a) }
+
+// adopt makes the objects of a file, laid out as this program's types are, those of an image.
+func adopt(image *heap.Image, types *matches) error {
+	o := objectsOf(image, types)
+	at, size := image.StartsAt()
+	table := make([]byte, size)
+	if err := o.retype(card.Starts{Entries: unsafe.Pointer(&table[0])}); err != nil {
+		return err
+	}
+	for name, a := range image.Globals {
+		if !o.has(a) {
+			return damaged("the global %q leads to no object", name)
+		}
+	}
+	for id, t := range types.own {
+		if t != nil && t.isInUse {
+			image.InUse = append(image.InUse, object.TypeID(id))
+		}
+	}
+	return cmp.Or(o.checkAll(), image.Pages.WriteAt(table, uint64(at)*object.WordSize))
+}
+
+// retype finds the objects, and gives each the header and the hidden fields of the program's type.
+// It writes only where those differ, so that most pages need not be made writable.
+func (o *objects) retype(starts card.Starts) error {
+	for a := heap.Origin; a < o.top; {
+		t, words := o.measure(a)
+		if words == 0 {
+			return notAnObject(a)
+		}
+		header := o.Header(a)
+		if header.Pristine() != t.Header || header.Hash() == 0 {
+			*header = t.Header.WithHash(cmp.Or(header.Hash(), rand.Uint32()|1))
+		}
+		if t.Header.SmallWords() == 0 && t.Words != 0 && !o.hasHiddenFields(a, t) {
+			return notAnObject(a)
+		}
+		t.isInUse = true
+		o.add(a)
+		starts.Record(a, words)
+		a = a.Plus(words)
+	}
+	return nil
+}
+
+func (o *objects) hasHiddenFields(a heap.Addr, t *match) bool {
+	if t.Header.IsWeak() {
+		return o.Weak(a).Next == 0 && o.Weak(a).Link == 0
+	}
+	return t.Length == 0 || *o.Length(a) == t.Length
+}
+
+// leastShare is the fewest words that are worth a goroutine.
+const leastShare = 1 << 18
+
+// checkAll checks the references on all processors, since it waits on memory.
+func (o *objects) checkAll() error {
+	failures := make([]error, min(runtime.GOMAXPROCS(0), int(o.top/leastShare)+1))
+	share := o.top/heap.Addr(len(failures)) + 1
+	var all sync.WaitGroup
+	for i := range failures {
+		all.Go(func() {
+			failures[i] = (&checker{objects: o}).check(heap.Addr(i)*share, min(heap.Addr(i+1)*share, o.top))
+		})
+	}
+	all.Wait()
+	return cmp.Or(failures...)
+}
+
+// A checker gathers references, so that the cache misses on their targets overlap.
+type checker struct {
+	*objects
+	count   int
+	targets [256]uint32
+	rules   [256]*rule
+	wrong   bool
+}
+
+// check looks at the objects that start from a to end.
+func (c *checker) check(a, end heap.Addr) error {
+	for a < end && !c.has(a) {
+		a++
+	}
+	for a < end && !c.wrong {
+		t := c.own[c.Header(a).Type()]
+		words := t.Words
+		if words != 0 {
+			for i := range t.slots {
+				c.gather(a.Slot()+t.slots[i].slot, &t.slots[i])
+			}
+		} else {
+			var in, last object.Slot
+			for words, in, last = t.Header.ArrayShape(a, uint64(*c.Length(a))); in < last; in += t.Header.Stride() {
+				c.gather(in, &t.slots[0])
+			}
+		}
+		if t.isVector && !c.isSoundVector(a) {
+			return damaged("a %s is longer than its array", t.Name)
+		}
+		a = a.Plus(words)
+	}
+	if c.settle(); c.wrong {
+		return damaged("a reference leads to no object of the type that its field holds")
+	}
+	return nil
+}
+
+func (c *checker) gather(in object.Slot, r *rule) {
+	target := c.Load(in)
+	if r.isWide && c.Load(in+1) != 0 {
+		c.wrong = c.wrong || !r.isValue
+		return
+	}
+	if target < heap.Origin || target >= c.top {
+		c.wrong = c.wrong || target != 0
+		return
+	}
+	c.targets[c.count], c.rules[c.count] = uint32(target), r
+	if c.count++; c.count == len(c.targets) {
+		c.settle()
+	}
+}
+
+func (c *checker) settle() {
+	targets := c.targets[:c.count]
+	c.count = 0
+	mem.Prefetch(c.Base, targets, 0)
+	for i, target := range targets {
+		if !c.has(heap.Addr(target)) {
+			c.wrong = true
+			return
+		}
+		id := c.Header(heap.Addr(target)).Type()
+		c.wrong = c.wrong || id < c.rules[i].least || id > c.rules[i].most
+	}
+}
+
+// isSoundVector leaves the array's type to its rule.
+func (c *checker) isSoundVector(a heap.Addr) bool {
+	array, count := c.Load(a.Slot()+2), c.Load(a.Slot()+3)
+	return count == 0 || c.has(array) && array+1 < c.top && count <= heap.Addr(*c.Length(array))
+}
