@@ -61,13 +61,17 @@ func newHeapFrom(t tester, config serialgc.Config) *serialgc.Heap {
 	t.Helper()
 	h, err := serialgc.New(config)
 	succeed(t, err)
+	closeAtTheEnd(t, h)
+	return h
+}
+
+func closeAtTheEnd(t tester, h *serialgc.Heap) {
 	t.Cleanup(func() {
 		if err := h.Verify(); err != nil && !errors.Is(err, serialgc.ErrClosed) {
 			t.Errorf("at the end of the test: %v", err)
 		}
 		succeed(t, h.Close())
 	})
-	return h
 }
 
 // do runs f in h, and verifies the heap while f's roots are still there.
