@@ -98,8 +98,9 @@ func TestOnlyUnsafeNamesReturnViewsOfTheHeap(t *testing.T) {
 			}
 		}
 	}
-	// These return a heap, a type, a stack, a caller's own slice, call stacks, and text about flags.
-	allowed := map[string]bool{"New": true, "AllocationSites": true, "Heap": true, "Clone": true, "DefineType": true, "NewStack": true, "In": true, "Append": true, "Warnings": true}
+	// These return a heap, a snapshot, a type, a stack, a caller's own slice, call stacks, and text about flags.
+	allowed := map[string]bool{"New": true, "AllocationSites": true, "Heap": true, "Clone": true, "DefineType": true, "NewStack": true, "In": true, "Append": true, "Warnings": true,
+		"FindType": true, "TypeOf": true, "Snapshot": true, "LoadSnapshot": true, "ReadSnapshot": true}
 	views := 0
 	for _, f := range functions {
 		for result := range f.Signature().Results().Variables() {

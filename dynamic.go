@@ -129,7 +129,7 @@ func FieldOf[E any](t *DynamicType, name string) (DynamicField[E], error) {
 		return DynamicField[E]{}, fmt.Errorf("%w: %s has no field named %q", ErrLayout, t.Name(), name)
 	}
 	have, want := t.t.Members[i], DefineElement[E]().member()
-	if have.Field != want.Field || have.Holds != want.Holds || have.GoType != nil && have.GoType != want.GoType {
+	if !have.HoldsSame(want) {
 		return DynamicField[E]{}, fmt.Errorf("%w: %s.%s holds a %v, not a %v", ErrLayout, t.Name(), name, have, want)
 	}
 	return DynamicField[E]{owner: &t.t, offset: t.t.Members[i].Offset}, nil

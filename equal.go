@@ -1,7 +1,7 @@
 package serialgc
 
 import (
-	"hash/maphash"
+	"encoding/binary"
 	"math/bits"
 	"math/rand/v2"
 	"sync/atomic"
@@ -28,18 +28,28 @@ func (d Element[E]) Equal(m *Mutator, a, b E) (equal bool) {
 	return equal
 }
 
-// Hash returns a hash that is the same for Equal elements, and differs from one
-// run of the program to the next so that input cannot be made to collide.
-func (d Element[E]) Hash(m *Mutator, e E) (hash uint32) {
+// Hash is [Element.SeededHash] with a random seed that lasts for one run of the
+// program. Do not store the result in a snapshot: another run would not find it again.
+func (d Element[E]) Hash(m *Mutator, e E) uint32 { return d.SeededHash(m, e, processSeed) }
+
+var processSeed = rand.Uint64()
+
+// SeededHash returns a hash that is the same for Equal elements. It depends only on
+// the seed and the element, on every platform and in every release, so it can be stored
+// along with its seed. An object that is not a string counts as its [Ref.Hash].
+//
+// While the seed is random and secret, input is hard to make collide. The hash is
+// not cryptographic.
+func (d Element[E]) SeededHash(m *Mutator, e E, seed uint64) (hash uint32) {
 	inline(func() {
 		d.check()
 		switch {
 		case isTraced[E]():
-			hash = m.hash(*refIn(&e))
-		case d.kind == floatElement:
-			hash = hashFloat(floatOf(e))
+			hash = m.hash(*refIn(&e), seed)
+		case d.kind == floatElement && floatOf(e) == 0: // or -0
+			hash = scramble(0, seed)
 		default:
-			hash = scramble(wordOf(e))
+			hash = scramble(wordOf(e), seed)
 		}
 	})
 	return hash
@@ -61,34 +71,48 @@ func (m *Mutator) isString(r ref) bool {
 	return r.addr.IsRef() && m.core.Header(r.addr).Type() == stringType.header.Type()
 }
 
-func (m *Mutator) hash(r ref) uint32 {
+// Saved maps hold the results of hash, foldText and scramble, so none of them, nor
+// the length at which a string stops being short, may ever change.
+func (m *Mutator) hash(r ref, seed uint64) uint32 {
+	n := uint64(m.bitsOf(r))
 	switch {
-	case !m.bitsOf(r).IsRef():
-		return scramble(uint64(r.addr))
+	case !r.addr.IsRef():
 	case !m.isString(r):
-		if hash := atomic.LoadUint32((*uint32)(m.at(r, object.HashOffset))); hash != 0 {
-			return hash
+		if n = uint64(atomic.LoadUint32((*uint32)(m.at(r, object.HashOffset)))); n == 0 {
+			n = uint64(m.identityHash(r))
 		}
-		return m.identityHash(r)
 	case m.isShort(r.addr):
 		s := m.shortText(r.addr)
-		return scramble(fold(s.first^hashKeys[2], s.middle^hashKeys[3]) ^ s.last)
+		n = fold(s.first^secondKey(seed), s.middle^seed) ^ s.last
+	default:
+		n = foldText(m.bytes(r), seed)
 	}
-	return uint32(maphash.String(hashSeed, m.text(r)))
+	return scramble(n, seed)
 }
 
-// hashFloat gives 0 and -0 one hash, and spreads NaNs, which equal nothing.
-func hashFloat(f float64) uint32 { return uint32(maphash.Comparable(hashSeed, f)) }
+// foldText folds a string that is not short into a word, two words at a time. The
+// last two overlap those before. Both factors of each product are secret, so input
+// cannot choose to make one zero.
+func foldText(text []byte, seed uint64) uint64 {
+	const step = 2 * object.WordSize
+	key, state, word := secondKey(seed), seed, binary.LittleEndian
+	for rest := text; len(rest) > step; rest = rest[step:] {
+		state = fold(word.Uint64(rest)^key, word.Uint64(rest[object.WordSize:])^state)
+	}
+	last := text[len(text)-step:]
+	return fold(word.Uint64(last)^key, word.Uint64(last[object.WordSize:])^state) ^ uint64(len(text))
+}
 
-var (
-	hashSeed = maphash.MakeSeed()
-	hashKeys = [...]uint64{rand.Uint64(), rand.Uint64(), rand.Uint64(), rand.Uint64()}
-)
+// The fractional parts of the golden ratio and of the root of 3: odd, with well mixed bits.
+const golden, rootThree = 0x9e3779b97f4a7c15, 0xbb67ae8584caa73b
+
+// secondKey differs from the seed by a secret amount. If the difference were known,
+// input could swap the factors of a product, and so collide under every seed.
+func secondKey(seed uint64) uint64 { return seed*rootThree + golden }
 
 // scramble is two rounds of a keyed fold.
-func scramble(n uint64) uint32 {
-	const golden = 0x9e3779b97f4a7c15
-	return uint32(fold(fold(n^hashKeys[0], golden)^hashKeys[1], golden))
+func scramble(n, seed uint64) uint32 {
+	return uint32(fold(fold(n^seed, golden)^secondKey(seed), golden))
 }
 
 // fold multiplies, and folds the high half of the product into the low.

@@ -22,7 +22,8 @@ type HandleType[T any] struct {
 func DefineHandle[T any]() HandleType[T] {
 	return once(func() HandleType[T] {
 		t, _, err := object.RegisterStruct(reflect.TypeFor[Handle[T]]().String(), []object.Field{{Size: 4}})
-		return HandleType[T]{caster[Handle[T]]{header: mustRegister(t, err).Header}, t}
+		mustRegister(t, err).IsHandle = true
+		return HandleType[T]{caster[Handle[T]]{header: t.Header}, t}
 	})
 }
 

@@ -18,7 +18,8 @@ func (c *Count) add(other Count) { c.Objects, c.Bytes = c.Objects+other.Objects,
 
 // A TypeCount counts the live objects of one type.
 type TypeCount struct {
-	Type                           string
+	Type string
+	// Tenured includes the objects of a shared base.
 	Total, Eden, Survivor, Tenured Count
 }
 
@@ -40,7 +41,7 @@ func (m *Mutator) Histogram() (h Histogram) {
 			words, _, _ := in.Shape(e.Target)
 			row, one := &h[i], Count{1, int64(words) * object.WordSize}
 			row.Total.add(one)
-			[...]*Count{&row.Eden, &row.Survivor, &row.Survivor, &row.Tenured}[m.core.Heap.PlaceOf(e.Target).Space].add(one)
+			[...]*Count{&row.Eden, &row.Survivor, &row.Survivor, &row.Tenured, &row.Tenured}[m.core.Heap.PlaceOf(e.Target).Space].add(one)
 			return true
 		})
 	})

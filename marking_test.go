@@ -87,7 +87,7 @@ var exportedFunctions = map[string]any{
 	"FitsValue": serialgc.FitsValue, "FloatValue": serialgc.FloatValue, "IntValue": serialgc.IntValue,
 	"Keep": serialgc.Keep[Node], "KeepValue": serialgc.KeepValue, "MemberOf": serialgc.MemberOf[int64],
 	"New": serialgc.New, "NewStack": serialgc.NewStack, "ParseFlags": serialgc.ParseFlags, "ParseFlagsWithEnv": serialgc.ParseFlagsWithEnv,
-	"PathTo": serialgc.PathTo[Node], "Persist": serialgc.Persist[Node], "Same": serialgc.Same[Node, Node],
+	"Pack": serialgc.Pack[Node], "PathTo": serialgc.PathTo[Node], "Persist": serialgc.Persist[Node], "Same": serialgc.Same[Node, Node],
 	"SameValue": serialgc.SameValue, "UnsafeVectorOf": serialgc.UnsafeVectorOf[markedVector, int64],
 }
 
@@ -129,6 +129,7 @@ func newPool(t *testing.T, m *mutator, h *serialgc.Heap) pool {
 
 	offerValue[context.Context](p, t.Context())
 	offerValue(p, io.Discard)
+	offerValue(p, serialgc.Pack(m, node.New(m)))
 	offer(p, m.Open)
 	offer(p, func() serialgc.Held[int64] { return element.Hold(m, 0) })
 	offer(p, func() serialgc.ValueRoot { return serialgc.KeepValue(m, serialgc.Value{}) })

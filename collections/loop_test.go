@@ -19,8 +19,8 @@ func eachLoop(t *testing.T, f func(t *testing.T, m *serialgc.Mutator, loop iter.
 			inHeap(t, func(m *serialgc.Mutator, _ *serialgc.Heap) {
 				list, r, weak := serialgc.Keep(m, textList.New(m)), serialgc.Keep(m, textMap.New(m)), serialgc.Keep(m, weakValues.New(m))
 				if name == "Map.All, tied" || name == "WeakMap.All, tied" {
-					textMap.layout.salt.SetIn(m, r, 0)
-					setWeakSalt(m, weak, 0)
+					textMap.layout.seed.SetIn(m, r, 0)
+					setWeakSeed(m, weak, 0)
 				}
 				for i := range loopLength {
 					textList.AppendIn(m, list, textCodec.encode(m, i))

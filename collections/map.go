@@ -23,7 +23,7 @@ type Map[K, V any] struct {
 	used    serialgc.Field[Map[K, V], uint32] // no position from this one on has an entry
 	free    serialgc.Field[Map[K, V], uint32] // the first position on the free list plus one, or zero
 	changes serialgc.Field[Map[K, V], uint32] // counts updates and deletions, as a hint to loops
-	salt    serialgc.Field[Map[K, V], uint32] // odd; gives each map hashes and an order of its own
+	seed    serialgc.Field[Map[K, V], uint64] // odd and secret; gives each map hashes and an order of its own
 }
 
 // A MapType describes the maps from K to V.
@@ -59,7 +59,7 @@ func (t MapType[K, V]) New(m *serialgc.Mutator) serialgc.Ref[Map[K, V]] {
 
 func (d *mapLayout[K, V]) create(m *serialgc.Mutator) serialgc.Ref[Map[K, V]] {
 	r := d.New(m)
-	d.salt.Set(m, r, rand.Uint32()|1)
+	d.seed.Set(m, r, rand.Uint64()|1)
 	return d.resize(m, r, firstMapCapacity)
 }
 
@@ -145,7 +145,8 @@ func (t MapType[K, V]) All(m *serialgc.Mutator, r serialgc.Root[Map[K, V]]) iter
 	return func(yield func(K, V) bool) {
 		d := defined(t.layout)
 		hashAt := func(r serialgc.Ref[Map[K, V]], position int) uint32 {
-			return d.key.Hash(m, d.keyArray.Get(m, d.keys.Get(m, r), position)) * d.salt.Get(m, r)
+			seed := d.seed.Get(m, r)
+			return permute(d.key.SeededHash(m, d.keyArray.Get(m, d.keys.Get(m, r), position), seed), seed)
 		}
 		d.iterate(m, func() serialgc.Ref[Map[K, V]] { return r.Get(m) }, hashAt, yield)
 	}

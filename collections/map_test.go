@@ -39,7 +39,7 @@ func mirrorMap[K, V any](t *testing.T, key codec[K], value codec[V], collide boo
 		for round := range 200 {
 			x.root, x.model = serialgc.Keep(m, x.maps.New(m)), map[int]int{}
 			if collide {
-				x.maps.layout.salt.SetIn(m, x.root, 1<<28) // leaves 16 hashes
+				x.maps.layout.seed.SetIn(m, x.root, 1<<28) // leaves 16 hashes
 			}
 			keys := 2 << (round % 10)
 			for range 2 {
@@ -108,7 +108,7 @@ func (x *mirror[K, V]) loop(keys, stepsPerTurn int) {
 func TestBreakAmongEqualHashesLeavesNoRoots(t *testing.T) {
 	inHeap(t, func(m *serialgc.Mutator, _ *serialgc.Heap) {
 		r := serialgc.Keep(m, numberMap.New(m))
-		numberMap.layout.salt.SetIn(m, r, 0)
+		numberMap.layout.seed.SetIn(m, r, 0)
 		for k := range int64(5) {
 			numberMap.PutIn(m, r, k, k)
 		}

@@ -42,11 +42,17 @@ func (d *mapLayout[K, V]) stampsInUse(m *serialgc.Mutator, r serialgc.Ref[Map[K,
 	return stamps
 }
 
+// permute gives the hash under which an index has a key. It is one to one, since a
+// seed is odd; tests set an even one to make keys collide. Saved maps hold its
+// results, so it may never change.
+func permute(hash uint32, seed uint64) uint32 { return hash * uint32(seed) }
+
 // find returns the hash of key, where in the index the search for it ended, and the
 // position of its entry, which is negative if there is none.
 func (d *mapLayout[K, V]) find(m *serialgc.Mutator, r serialgc.Ref[Map[K, V]], key K) (hash uint32, i, position int) {
 	inline(func() {
-		hash = d.key.Hash(m, key) * d.salt.Get(m, r)
+		seed := d.seed.Get(m, r)
+		hash = permute(d.key.SeededHash(m, key, seed), seed)
 		x := index(d.indexArray.UnsafeSlice(m, d.index.Get(m, r)))
 		i = home(hash, len(x))
 		for range x {

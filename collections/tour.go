@@ -23,8 +23,8 @@ type tour struct {
 
 // newTour returns a tour of at least n positions. Its arguments decide the order, so
 // that loops write nothing to the map, and agree for as long as it is unchanged.
-func newTour(n int, salt, additions, length uint32) tour {
-	seed := mix(mix(uint64(salt)<<32|uint64(additions)) + uint64(length))
+func newTour(n int, mapSeed uint64, additions, length uint32) tour {
+	seed := mix(mix(mapSeed^uint64(additions)) + uint64(length))
 	positions := 1 << bits.Len(uint(max(n-1, 0)))
 	return tour{
 		blocks: max(positions/blockLength, 1), width: min(positions, blockLength),
@@ -44,7 +44,7 @@ func (d *mapLayout[K, V]) iterate(m *serialgc.Mutator, current func() serialgc.R
 	r := current()
 	began, stamps := d.clock.Get(m, r), d.stampsInUse(m, r)
 	changes := d.changes.Get(m, r)
-	tour := newTour(len(stamps), d.salt.Get(m, r), uint32(began), uint32(d.length.Get(m, r)))
+	tour := newTour(len(stamps), d.seed.Get(m, r), uint32(began), uint32(d.length.Get(m, r)))
 	for b := range tour.blocks {
 		block := tour.block(b)
 		if block >= len(stamps) {

@@ -155,7 +155,7 @@ func (d *weakMapLayout[K, V]) entry(m *serialgc.Mutator, table serialgc.Ref[weak
 // find is a Map's, for the keys of the ephemerons. It never finds nil, which a cleared
 // one would match.
 func (d *weakMapLayout[K, V]) find(m *serialgc.Mutator, table serialgc.Ref[weakTable[K, V]], key serialgc.Ref[K]) (hash uint32, i, position int) {
-	hash = key.Hash(m) * d.tables.salt.Get(m, table)
+	hash = permute(key.Hash(m), d.tables.seed.Get(m, table))
 	x := d.tables.indexOf(m, table)
 	if key.IsNil() {
 		return hash, 0, -1

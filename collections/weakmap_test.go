@@ -20,8 +20,8 @@ func tableOf(m *serialgc.Mutator, r weakRoot) serialgc.Ref[weakTable[serialgc.St
 	return weakValues.layout.table.Get(m, r.Get(m))
 }
 
-func setWeakSalt(m *serialgc.Mutator, r weakRoot, salt uint32) {
-	weakValues.layout.tables.salt.Set(m, tableOf(m, r), salt)
+func setWeakSeed(m *serialgc.Mutator, r weakRoot, seed uint64) {
+	weakValues.layout.tables.seed.Set(m, tableOf(m, r), seed)
 }
 
 func weakIndex(m *serialgc.Mutator, r weakRoot) index {
@@ -40,7 +40,7 @@ func mirrorWeakMap(t *testing.T, m *serialgc.Mutator, n int, collide bool) {
 	random, model := rand.New(rand.NewPCG(5, uint64(n))), map[int]int{}
 	r, keys := serialgc.Keep(m, weakValues.New(m)), serialgc.Keep(m, textArray.New(m, n))
 	if collide {
-		setWeakSalt(m, r, 1<<28) // leaves 16 hashes
+		setWeakSeed(m, r, 1<<28) // leaves 16 hashes
 	}
 	key := func(i int) text { return textArray.Get(m, keys.Get(m), i) }
 	for i := range n {
@@ -141,7 +141,7 @@ func TestFullWeakMapIsUnchangedAndShrinksOnceItsKeysDie(t *testing.T) {
 func TestNilIsNeverAWeakKey(t *testing.T) {
 	inHeap(t, func(m *serialgc.Mutator, _ *serialgc.Heap) {
 		r := serialgc.Keep(m, weakValues.New(m))
-		setWeakSalt(m, r, 0) // so nil meets the cleared entry
+		setWeakSeed(m, r, 0) // so nil meets the cleared entry
 		weakValues.PutIn(m, r, textCodec.encode(m, 1), serialgc.Value{})
 		m.CollectFull()
 		if _, ok := weakValues.Get(m, r.Get(m), text{}); ok || weakValues.Delete(m, r.Get(m), text{}) {

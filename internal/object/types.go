@@ -37,6 +37,8 @@ type Type struct {
 	// Members are for showing objects to people, and for files. An array has one, its element, at
 	// offset 0.
 	Members []Member
+	// IsHandle means that the length field is a place in the heap's table of Go values.
+	IsHandle bool
 }
 
 // registry is shared by all heaps. An entry is written before any object of its
