@@ -1,7 +1,7 @@
 //go:build linux
 
 // Embedding measures what it costs to embed heaps in a program: their footprint,
-// their creation and cloning, entering them, and stopping their mutators.
+// their creation and cloning, entering them, stopping their mutators, and snapshots.
 //
 //	go -C bench run ./embedding --help
 package main
@@ -25,10 +25,12 @@ type result struct {
 
 var java string
 
-var figures = []struct {
+type figure struct {
 	name, what, goal string
 	measure          func() result
-}{
+}
+
+var heapFigures = []figure{
 	{"footprint", "10,000 heaps of `-Xmx2m`, each having allocated 16 KB", "64 KB of RSS and 4 mappings each", footprint},
 	{"create", "Creating, using and closing one, against the bare OS calls", "2x", creation},
 	{"do", "An empty `Do`, against a mutex's lock and unlock", "3x, no Go allocation", emptyDo},
@@ -40,12 +42,29 @@ var figures = []struct {
 	{"overwrite", "RSS while overwriting cache entries for ten times the heap", "flat", overwriting},
 }
 
+var snapshotFigures = []figure{
+	{"tenants", "400 tenants of a 35 MB base, each having changed ten base objects and run a full collection", "150 MB of PSS in all", busyTenants},
+	{"idle", "10,000 tenants, idle after one query", "64 KB of PSS each", idleTenants},
+	{"new", "`Snapshot.New`, against making an empty heap", "3x", tenantCreation},
+	{"pause", "A tenant's full pause, against the same data's with no base", "1.2x", tenantPause},
+	{"load", "Loading 500 MB of small objects, until the first query is answered", "3x `os.ReadFile`; 10x faster than `encoding/gob`", loading},
+	{"save", "`Snapshot` and `Save` of 500 MB, against a full collection plus 1.5x writing and syncing the bytes", "1x", saving},
+	{"update", "Updating 35 MB that was loaded, against the same built in place", "1.1x", updating},
+}
+
 func main() {
+	figures := slices.Concat(heapFigures, snapshotFigures)
+	var snapshots bool
 	cmd := &cobra.Command{
 		Use:   "embedding [FIGURE...]",
 		Short: "Measure the costs of embedding heaps",
 		Args:  cobra.OnlyValidArgs,
 		Run: func(cmd *cobra.Command, names []string) {
+			if snapshots {
+				for _, f := range snapshotFigures {
+					names = append(names, f.name)
+				}
+			}
 			t := table.NewWriter()
 			t.AppendHeader(table.Row{"What", "Goal", "Measured", "Verdict"})
 			for _, f := range figures {
@@ -62,6 +81,7 @@ func main() {
 	}
 	cmd.Long = cmd.Short + ". Figures: " + strings.Join(cmd.ValidArgs, ", ") + "."
 	cmd.Flags().StringVar(&java, "java", "java", "a JDK's java `EXECUTABLE`")
+	cmd.Flags().BoolVar(&snapshots, "snapshots", false, "measure only the figures of snapshots, and any that are named")
 	if cmd.Execute() != nil {
 		os.Exit(1)
 	}
@@ -81,6 +101,11 @@ func alternate(rounds int, goal float64, ours, baseline func() time.Duration) re
 	middle := rounds / 2
 	return result{fmt.Sprintf("%.2fx (%.2f to %.2f); %v against %v",
 		ratios[middle], ratios[0], ratios[rounds-1], times[0][middle], times[1][middle]), ratios[middle] <= goal}
+}
+
+// both joins two cases of a figure, which is met only if each is.
+func both(firstName string, first result, secondName string, second result) result {
+	return result{fmt.Sprintf("%s: %s. %s: %s", firstName, first.text, secondName, second.text), first.met && second.met}
 }
 
 func timed(f func()) time.Duration {
