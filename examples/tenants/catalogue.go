@@ -39,7 +39,7 @@ func newCatalogue(n int) (snapshot *serialgc.Snapshot, err error) {
 		for i := range n {
 			p := serialgc.Keep(m, product.New(m))
 			product.Name.SetIn(m, p, serialgc.Strings.New(m, fmt.Sprint("product-", i)))
-			product.Price.SetIn(m, p, 99+100*random.Int64N(1000))
+			product.Price.SetIn(m, p, 100+random.Int64N(100_000))
 			indexes.PutIn(m, byName, product.Name.Get(m, p.Get(m)), p.Pop(m))
 		}
 		m.SetGlobal(indexGlobal, byName.Get(m).Any())

@@ -61,7 +61,7 @@ func (c client) expectBasket(body string, want ...line) {
 	}
 }
 
-// expectOwnPrices relies on the catalogue having nothing under 99 cents.
+// expectOwnPrices relies on the catalogue having nothing under 100 cents.
 func (c client) expectOwnPrices(tenant int) {
 	c.t.Helper()
 	name := fmt.Sprint("product-", tenant)
