@@ -6,7 +6,7 @@
 //
 //	go run ./examples/tenants -limit 8 -deadline 1s
 //	curl -d '{"budget": 2500}' http://127.0.0.1:8080/basket
-//	curl -d '{"budget": 2500, "prices": {"product-7": 2500}}' http://127.0.0.1:8080/basket
+//	curl -d '{"budget": 50, "prices": {"product-7": 25}}' http://127.0.0.1:8080/basket
 //	curl -d '{"budget": 100000000}' http://127.0.0.1:8080/basket  # 422: past the limit
 //	curl -d '{"budget": 150000}' http://127.0.0.1:8080/basket     # 503: past the deadline
 //
