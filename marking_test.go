@@ -88,6 +88,7 @@ var exportedFunctions = map[string]any{
 	"Keep": serialgc.Keep[Node], "KeepValue": serialgc.KeepValue, "MemberOf": serialgc.MemberOf[int64],
 	"New": serialgc.New, "NewStack": serialgc.NewStack, "ParseFlags": serialgc.ParseFlags, "ParseFlagsWithEnv": serialgc.ParseFlagsWithEnv,
 	"Pack": serialgc.Pack[Node], "PathTo": serialgc.PathTo[Node], "Persist": serialgc.Persist[Node], "Same": serialgc.Same[Node, Node],
+	"LoadSnapshot": serialgc.LoadSnapshot, "ReadSnapshot": serialgc.ReadSnapshot, "TypeOf": serialgc.TypeOf,
 	"SameValue": serialgc.SameValue, "UnsafeVectorOf": serialgc.UnsafeVectorOf[markedVector, int64],
 }
 
@@ -130,6 +131,8 @@ func newPool(t *testing.T, m *mutator, h *serialgc.Heap) pool {
 	offerValue[context.Context](p, t.Context())
 	offerValue(p, io.Discard)
 	offerValue(p, serialgc.Pack(m, node.New(m)))
+	offerValue[io.Reader](p, strings.NewReader(""))
+	offerValue(p, snapshotOf(t, h))
 	offer(p, m.Open)
 	offer(p, func() serialgc.Held[int64] { return element.Hold(m, 0) })
 	offer(p, func() serialgc.ValueRoot { return serialgc.KeepValue(m, serialgc.Value{}) })

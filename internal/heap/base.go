@@ -138,12 +138,20 @@ func (h *Heap) releaseFromDeadBase() (released bool) {
 	return released
 }
 
+// changedBaseBytes counts the pages of a shared base in which a reference has been stored.
+func (h *Heap) changedBaseBytes() int64 {
+	if h.shared == nil {
+		return 0
+	}
+	return bytesIn(uint64(len(h.shared.changed)) * pageWords)
+}
+
 // hasOutgrownBase says whether sharing has stopped paying: half the pages are copies, or the
 // heap's own data is half as large, or nobody shares it and a copy is cheap beside the work done.
 func (h *Heap) hasOutgrownBase() bool {
 	const workShare = 4
 	s, size := h.shared, h.base.used()
-	return s != nil && !s.refused && (2*bytesIn(uint64(len(s.changed))*pageWords) > size || 2*h.lastFull.used > size ||
+	return s != nil && !s.refused && (2*h.changedBaseBytes() > size || 2*h.lastFull.used > size ||
 		s.users.Load() == 1 && h.totals.Reclaimed > workShare*size)
 }
 

@@ -148,6 +148,7 @@ func (s *selfTuning) compact(e *gclog.Event, lastResort bool) {
 	}
 	s.markAndCompact(e, &pass, deadSpace)
 	report.Live = s.tenured.used()
+	s.tuner.Rescanned = s.changedBaseBytes()
 	s.tuner.ObserveFull(&report)
 
 	request := bytesIn(s.request)

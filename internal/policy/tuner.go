@@ -18,6 +18,10 @@ type Tuner struct {
 	floor, limit int64         // of the heap's size
 	goal         time.Duration // for young pauses, or 0
 
+	// Rescanned is the bytes outside the heap that each full collection must read. They call
+	// for spare room as live data does.
+	Rescanned int64
+
 	curve curve
 	// storeRate is the stores from old objects to young ones, for each byte allocated.
 	storeRate float64
@@ -192,7 +196,7 @@ func (t *Tuner) count(allocated int64) {
 
 // heapFor returns the size of a heap with this much live data.
 func (t *Tuner) heapFor(live int64) int64 {
-	return clamp(alignUp(live+max(int64(spareShare*float64(live)), leastSpare), mb), t.floor, t.limit)
+	return clamp(alignUp(live+max(int64(spareShare*float64(live+t.Rescanned)), leastSpare), mb), t.floor, t.limit)
 }
 
 // HeapSize returns the committed size that a full collection should leave, with room for a
