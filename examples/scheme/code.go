@@ -1,5 +1,7 @@
 package main
 
+import "slices"
+
 // A code is a compiled lambda. It holds no heap reference: an instruction names
 // one by its index in the closure's Constants.
 type code struct {
@@ -17,6 +19,27 @@ type instruction struct {
 	library    bool  // a top-level variable is the symbol's Library, not its Global
 	a, b, c, d int32 // slots, unless the opcode says otherwise
 	k          int32 // a constant
+}
+
+// A code is stored as a header and then its instructions, each of so many words.
+const headerWords, instructionWords = 3, 7
+
+// encode returns all of c but its name.
+func (c *code) encode() []int32 {
+	bit := map[bool]int32{true: 1}
+	encoded := []int32{int32(c.required), bit[c.variadic], int32(c.frameSize)}
+	for _, in := range c.instructions {
+		encoded = append(encoded, int32(in.op), bit[in.library], in.a, in.b, in.c, in.d, in.k)
+	}
+	return encoded
+}
+
+func decode(name string, encoded []int32) *code {
+	c := &code{name: name, required: int(encoded[0]), variadic: encoded[1] != 0, frameSize: int(encoded[2])}
+	for w := range slices.Chunk(encoded[headerWords:], instructionWords) {
+		c.instructions = append(c.instructions, instruction{opcode(w[0]), w[1] != 0, w[2], w[3], w[4], w[5], w[6]})
+	}
+	return c
 }
 
 type opcode uint8

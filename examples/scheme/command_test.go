@@ -45,10 +45,10 @@ func TestTheREPLGoesOnAfterErrors(t *testing.T) {
 
 func TestFailuresAreExplainedAndExitWithOne(t *testing.T) {
 	for cause, args := range map[string][]string{
-		"-Xmx":                  {"-Xmxlots"},
-		"missing.scm":           {"missing.scm"},
-		"give heap flags first": {"a.scm", "-Xmx8m"},
-		"line 1: boom 1 \"x\"":  {writeProgram(t, `(error "boom" 1 "x")`)},
+		"-Xmx":                 {"-Xmxlots"},
+		"missing.scm":          {"missing.scm"},
+		"give flags first":     {"a.scm", "-Xmx8m"},
+		"line 1: boom 1 \"x\"": {writeProgram(t, `(error "boom" 1 "x")`)},
 	} {
 		if got := runCommand("", args...); got.status != 1 || !strings.Contains(got.errors, cause) {
 			t.Errorf("%v: got %+v, want %q", args, got, cause)

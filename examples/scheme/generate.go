@@ -39,7 +39,7 @@ func (vm *machine) generate(f *lambda, free *[]*variable) serialgc.ValueRoot {
 
 	m := vm.m
 	result := serialgc.Keep(m, closure.New(m))
-	closure.Code.SetIn(m, result, codes.New(m, g.code))
+	closure.Code.SetIn(m, result, vm.codes.add(m, g.code))
 	constants := vectors.New(m, len(g.constants))
 	for i, c := range g.constants {
 		vectors.Set(m, constants, i, c.Get(m))

@@ -25,7 +25,7 @@ func inMachine(t testing.TB, f func(*machine) error, flags ...string) (string, e
 		t.Fatal(err)
 	}
 	var out strings.Builder
-	err = withMachine(config, console{strings.NewReader(""), &out, io.Discard}, func(vm *machine) error {
+	err = withMachine(config, "", console{strings.NewReader(""), &out, io.Discard}, func(vm *machine) error {
 		err := f(vm)
 		if err := vm.m.Verify(); err != nil {
 			t.Error(err)

@@ -54,15 +54,13 @@ func portPrimitives() []primitive {
 	}
 	closer := func(mode portMode) func(call) value {
 		return func(c call) value {
-			p := c.anyPort(0, mode)
-			p.set(portOpen, false)
-			p.wait((*stream).close)
+			c.anyPort(0, mode).close()
 			return unspecified
 		}
 	}
 	written := func(c call, mode portMode) []byte {
 		p := c.anyPort(0, mode)
-		c.expect(ports.Stream.Get(c.m, p.ref()).IsNil(), "a port that gathers its output", c.arg(0))
+		c.expect(!p.is(portExternal), "a port that gathers its output", c.arg(0))
 		return p.buffered(make([]byte, ports.End.Get(c.m, p.ref())))
 	}
 	writer := func(mode portMode, encode func(c call, out []byte) []byte) func(call) value {
@@ -98,10 +96,10 @@ func portPrimitives() []primitive {
 		{"close-port", 1, 1, closer(0)},
 		{"close-input-port", 1, 1, closer(portInput)},
 		{"close-output-port", 1, 1, closer(portOutput)},
-		{"open-input-string", 1, 1, func(c call) value { return c.newPort(textIn, []byte(c.string()), 0).Value() }},
-		{"open-input-bytevector", 1, 1, func(c call) value { return c.newPort(binaryIn, c.bytes(1), 0).Value() }},
-		{"open-output-string", 0, 0, func(c call) value { return c.newPort(textOut, nil, 0).Value() }},
-		{"open-output-bytevector", 0, 0, func(c call) value { return c.newPort(binaryOut, nil, 0).Value() }},
+		{"open-input-string", 1, 1, func(c call) value { return c.newPort(textIn, []byte(c.string())).Value() }},
+		{"open-input-bytevector", 1, 1, func(c call) value { return c.newPort(binaryIn, c.bytes(1)).Value() }},
+		{"open-output-string", 0, 0, func(c call) value { return c.newPort(textOut, nil).Value() }},
+		{"open-output-bytevector", 0, 0, func(c call) value { return c.newPort(binaryOut, nil).Value() }},
 		{"get-output-string", 1, 1, func(c call) value { return c.newText(string(written(c, textOut))) }},
 		{"get-output-bytevector", 1, 1, func(c call) value { return bytevectors.From(c.m, written(c, binaryOut)).Value() }},
 		{"open-input-file", 1, 1, openFile(textIn)},

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/serialgc/serialgc"
@@ -27,15 +28,19 @@ const (
 	registerCount
 )
 
-// A machine is one interpreter. It lasts for one Do, and its roots are its stack
-// and its symbol table.
+// A machine is one interpreter. It lasts for one Do, and its roots are its stack,
+// its tables and the standard ports.
 type machine struct {
 	m       *serialgc.Mutator
 	stack   *serialgc.Stack
 	symbols symbolTable
+	codes   codeTable
+	console serialgc.Root[serialgc.Array[value]] // the standard ports
+	files   sync.Map                             // the set of open files' streams, which cleaners change too
 	// dispatch maps each opcode to itself, until a program redefines an inlined name.
-	dispatch [256]opcode
-	layouts  map[string]*layout
+	dispatch      [256]opcode
+	layouts       []*layout
+	layoutNumbers map[layoutKey]int32
 
 	untilPoll      int // calls
 	pollsSinceFull int
@@ -48,24 +53,18 @@ type machine struct {
 	pending []comparison
 }
 
-// A console is the world outside a machine.
-type console struct {
-	in          io.Reader
-	out, errors io.Writer
+func blankMachine(m *serialgc.Mutator) *machine {
+	return &machine{m: m, stack: serialgc.NewStack(m, windowSize), layoutNumbers: map[layoutKey]int32{}, started: time.Now()}
 }
 
+// newMachine starts an interpreter from the prelude.
 func newMachine(m *serialgc.Mutator, world console) (*machine, error) {
-	vm := &machine{
-		m: m, stack: serialgc.NewStack(m, windowSize),
-		symbols: symbolTable{byName: serialgc.Keep(m, nameMaps.New(m)), bound: serialgc.KeepValue(m, empty)},
-		layouts: map[string]*layout{}, stdout: outputStream(world.out), started: time.Now(),
-	}
+	vm := blankMachine(m)
+	vm.symbols = symbolTable{byName: serialgc.Keep(m, nameMaps.New(m)), bound: serialgc.KeepValue(m, empty)}
+	vm.codes.owners = serialgc.Keep(m, weakCodeArrays.New(m, 0))
 	vm.installBuiltins()
-	stderr := outputStream(world.errors)
-	stderr.eager = true
-	vm.stack.Set(regInput, vm.streamPort(portInput|portText, &stream{in: world.in}))
-	vm.stack.Set(regOutput, vm.streamPort(portOutput|portText, vm.stdout))
-	vm.stack.Set(regErrors, vm.streamPort(portOutput|portText, stderr))
+	vm.newConsole()
+	vm.attachConsole(world)
 	vm.stack.Set(regOutOfMemory, vm.newCondition(plainError, vm.newText("out of memory"), empty))
 	if err := vm.load("prelude.scm", strings.NewReader(prelude), true); err != nil {
 		return nil, err

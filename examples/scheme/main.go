@@ -2,7 +2,7 @@
 // continuations live in a serialgc heap. It shows how to carry a language on the
 // library's public API; docs/embedding.md is its tour.
 //
-//	scheme [heap flags] [FILE]
+//	scheme [heap flags] [--image IMAGE] [--save-image IMAGE] [FILE]
 //
 // Without FILE it reads, evaluates and prints the forms on standard input.
 package main
@@ -12,17 +12,19 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/serialgc/serialgc"
 	"github.com/serialgc/serialgc/gclog"
 )
 
-const usage = `Usage: scheme [heap flags] [FILE]
+const usage = `Usage: scheme [heap flags] [--image IMAGE] [--save-image IMAGE] [FILE]
 
 Runs the R7RS program in FILE, or without one a REPL on standard input.
 Heap flags are spelled as on the JVM, such as -Xmx64m or -Xlog:gc, and are also
 read from SERIALGC_OPTIONS. "serialgc flags" lists them.
+
+  --image IMAGE       start from IMAGE, with all that was defined in it
+  --save-image IMAGE  save the heap to IMAGE if the program or REPL ends with status 0
 `
 
 func main() { os.Exit(command(os.Args[1:], console{os.Stdin, os.Stdout, os.Stderr})) }
@@ -49,41 +51,52 @@ func command(args []string, world console) int {
 }
 
 func interpret(args []string, world console) error {
-	flags := 0
-	for flags < len(args) && strings.IndexAny(args[flags], "-@") == 0 {
-		flags++
+	o, err := parseOptions(args)
+	if err != nil {
+		return err
 	}
-	files := args[flags:]
-	if len(files) > 1 {
-		return fmt.Errorf("unexpected %q after the file; give heap flags first, and then one file", files[1])
-	}
-	config, err := serialgc.ParseFlagsWithEnv(args[:flags]...)
+	config, err := serialgc.ParseFlagsWithEnv(o.heapFlags...)
 	if err != nil {
 		return err
 	}
 	for _, warning := range config.Warnings() {
 		fmt.Fprintln(world.errors, "scheme: warning:", warning)
 	}
-	if len(files) == 0 {
-		return withMachine(config, world, func(vm *machine) error { return vm.repl(world) })
+	run := func(vm *machine) error { return vm.repl(world) }
+	if o.program != "" {
+		source, err := os.Open(o.program)
+		if err != nil {
+			return err
+		}
+		defer source.Close()
+		run = func(vm *machine) error { return vm.load(o.program, source, false) }
 	}
-	source, err := os.Open(files[0])
-	if err != nil {
-		return err
-	}
-	err = withMachine(config, world, func(vm *machine) error { return vm.load(files[0], source, false) })
-	return errors.Join(err, source.Close())
+	return withMachine(config, o.image, world, func(vm *machine) error {
+		if err := run(vm); o.saveImage == "" || err != nil && !errors.Is(err, exitStatus(0)) {
+			return err
+		}
+		if err := vm.saveImage(o.saveImage); err != nil {
+			return fmt.Errorf("cannot save the image: %w", err)
+		}
+		return nil
+	})
 }
 
-// withMachine calls f with a new interpreter in a heap of its own.
-func withMachine(config serialgc.Config, world console, f func(*machine) error) error {
-	heap, err := serialgc.New(config)
+// withMachine calls f with an interpreter in a heap of its own. It starts from the
+// image in a file, or from the prelude if image is "".
+func withMachine(config serialgc.Config, image string, world console, f func(*machine) error) error {
+	open, start := serialgc.New, newMachine
+	if image != "" {
+		open = func(config serialgc.Config) (*serialgc.Heap, error) { return openImage(image, config) }
+		start = resumeMachine
+	}
+	heap, err := open(config)
 	if err != nil {
 		return err
 	}
 	var flushed error
 	err = heap.Do(func(m *serialgc.Mutator) error {
-		vm, err := newMachine(m, world)
+		vm, err := start(m, world)
 		if err != nil {
 			return err
 		}

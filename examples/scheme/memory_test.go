@@ -73,7 +73,7 @@ func TestALongSessionKeepsNoDeadCodeOrSymbols(t *testing.T) {
 			return err
 		}
 		first := closure.Cast(vm.m, symbol.Global.Get(vm.m, vm.intern("f")).Ref())
-		firstCode := serialgc.Keep(vm.m, serialgc.DefineWeak[serialgc.Handle[*code]]().New(vm.m, closure.Code.Get(vm.m, first)))
+		firstCode := serialgc.Keep(vm.m, weakCodes.New(vm.m, closure.Code.Get(vm.m, first)))
 		const forms = 3000
 		for i := range forms {
 			if err := vm.loadText(fmt.Sprintf("(define-record-type r (make) r?) (define (f) '(name%d #(1 2 3)))", i)); err != nil {
@@ -83,8 +83,11 @@ func TestALongSessionKeepsNoDeadCodeOrSymbols(t *testing.T) {
 				vm.m.CollectFull()
 			}
 		}
-		if !serialgc.DefineWeak[serialgc.Handle[*code]]().IsCleared(vm.m, firstCode.Get(vm.m)) {
+		if !weakCodes.IsCleared(vm.m, firstCode.Get(vm.m)) {
 			t.Error("the code of a replaced definition is still alive")
+		}
+		if n := len(vm.codes.compiled); n > forms {
+			t.Errorf("the code table has grown to %d entries", n)
 		}
 		if added := nameMaps.Len(vm.m, vm.symbols.byName.Get(vm.m)) - before; added > forms/3 || len(vm.layouts) > 2 {
 			t.Errorf("%d more symbols and %d record layouts are kept", added, len(vm.layouts))

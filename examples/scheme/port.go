@@ -12,7 +12,8 @@ import (
 )
 
 // A Port has its bytes in the heap, so a string port counts against the limit. Text
-// is UTF-8. A port on a file or the console also has a handle to a stream.
+// is UTF-8. A port on a file or the console also has a handle to a stream,
+// until its file is closed.
 type Port struct {
 	serialgc.Type[Port]
 	Mode       serialgc.Field[Port, portMode]
@@ -21,6 +22,8 @@ type Port struct {
 	Newlines   serialgc.Field[Port, int] // how many have been read
 	Stream     serialgc.RefField[Port, serialgc.Handle[*stream]]
 }
+
+type streamRef = serialgc.Ref[serialgc.Handle[*stream]]
 
 var (
 	ports   = serialgc.Define[Port]()
@@ -35,6 +38,7 @@ const (
 	portText
 	portBinary
 	portOpen
+	portExternal // on a file or the console
 	portFoldCase // after #!fold-case
 	portAtStart  // a byte order mark may come next
 )
@@ -71,9 +75,9 @@ func (s *stream) close() error {
 const streamBufferSize = 4096
 
 // newPort returns an open port whose buffer starts with content. It may collect.
-func (vm *machine) newPort(mode portMode, content []byte, room int) serialgc.Ref[Port] {
+func (vm *machine) newPort(mode portMode, content []byte) serialgc.Ref[Port] {
 	m := vm.m
-	buffer := serialgc.Keep(m, bytevectors.New(m, len(content)+room))
+	buffer := serialgc.Keep(m, bytevectors.New(m, len(content)))
 	bytevectors.Write(m, buffer.Get(m), 0, content)
 	p := ports.New(m)
 	ports.Buffer.Set(m, p, buffer.Pop(m))
@@ -82,22 +86,35 @@ func (vm *machine) newPort(mode portMode, content []byte, room int) serialgc.Ref
 	return p
 }
 
-// streamPort may collect. If the program drops a file's port, a cleaner closes the file.
+// streamPort may collect.
 func (vm *machine) streamPort(mode portMode, s *stream) value {
+	p := serialgc.Keep(vm.m, ports.New(vm.m))
+	vm.attach(p, mode, s)
+	return p.Pop(vm.m).Value()
+}
+
+// attach opens a blank port on a stream. It may collect. If the program drops a file's
+// port, a cleaner closes the file.
+func (vm *machine) attach(p serialgc.Root[Port], mode portMode, s *stream) {
 	m, room := vm.m, 0
 	if s.in != nil {
 		mode, room = mode|portAtStart, streamBufferSize
 	}
-	handle := serialgc.Keep(m, streams.New(m, s))
+	ports.Stream.SetIn(m, p, streams.New(m, s))
 	if s.file != nil {
-		serialgc.AddCleaner(m, handle.Get(m), func(m *serialgc.Mutator) (err error) {
-			m.Blocking(func() { err = s.close() })
+		vm.files.Store(s, nil)
+		serialgc.AddCleaner(m, ports.Stream.Get(m, p.Get(m)), func(m *serialgc.Mutator) (err error) {
+			m.Blocking(func() { err = vm.closeStream(s) })
 			return err
 		})
 	}
-	p := vm.newPort(mode, nil, room)
-	ports.Stream.Set(m, p, handle.Pop(m))
-	return p.Value()
+	ports.Buffer.SetIn(m, p, bytevectors.New(m, room))
+	ports.Mode.Set(m, p.Get(m), mode|portOpen|portExternal)
+}
+
+func (vm *machine) closeStream(s *stream) error {
+	vm.files.Delete(s)
+	return s.close()
 }
 
 // A port names the stack slot that holds a Port, so it stays good across collections.
@@ -134,6 +151,25 @@ func (p port) wait(f func(*stream) error) bool {
 		p.failAs(fileError, err.Error())
 	}
 	return true
+}
+
+// close lets go of a file's handle, even if it fails, so that an image can hold the port.
+func (p port) close() {
+	p.set(portOpen, false)
+	handle := ports.Stream.Get(p.m, p.ref())
+	if handle.IsNil() {
+		return
+	}
+	s := streams.Get(p.m, handle)
+	isFile := s.file != nil
+	var err error
+	p.m.Blocking(func() { err = p.closeStream(s) })
+	if isFile {
+		ports.Stream.Set(p.m, p.ref(), streamRef{})
+	}
+	if err != nil {
+		p.failAs(fileError, err.Error())
+	}
 }
 
 // buffered copies the bytes that are next in the buffer to dst, and returns those it found.

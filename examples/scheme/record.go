@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 
@@ -10,19 +9,34 @@ import (
 
 // A layout is the heap's type for the records of one name and number of fields.
 // Types last as long as the heap, so definitions share them. To keep two such
-// definitions apart, each makes a handle of its own, which its records point to.
+// definitions apart, each makes a RecordType of its own, which its records point to.
 type layout struct {
 	*serialgc.DynamicType
 	descriptor serialgc.DynamicField[value]
 	fields     []serialgc.DynamicField[value]
 }
 
-var recordTypes = serialgc.DefineHandle[*layout]()
+type layoutKey struct {
+	name   string
+	fields int
+}
 
-func (vm *machine) layoutOf(name string, n int) (*layout, error) {
-	key := fmt.Sprint(n, " ", name)
-	if l := vm.layouts[key]; l != nil {
-		return l, nil
+// A RecordType is what define-record-type binds to the type's name.
+type RecordType struct {
+	serialgc.Type[RecordType]
+	Layout serialgc.Field[RecordType, int32] // an index into the machine's layouts
+}
+
+type recordArray = serialgc.Array[serialgc.Ref[serialgc.Object]]
+
+var (
+	recordTypes  = serialgc.Define[RecordType]()
+	recordArrays = serialgc.DefineRefArray[serialgc.Object]()
+)
+
+func (vm *machine) layoutNumber(name string, n int) (int32, error) {
+	if number, ok := vm.layoutNumbers[layoutKey{name, n}]; ok {
+		return number, nil
 	}
 	members := make([]serialgc.Member, 1+n)
 	for i := range members {
@@ -30,21 +44,52 @@ func (vm *machine) layoutOf(name string, n int) (*layout, error) {
 	}
 	t, err := vm.m.Heap().DefineType(name, members...)
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
-	fields := make([]serialgc.DynamicField[value], len(members))
-	for i := range fields {
-		if fields[i], err = serialgc.FieldOf[value](t, strconv.Itoa(i)); err != nil {
-			return nil, err
+	return vm.addLayout(t), nil
+}
+
+// addLayout numbers a type whose members are named 0, 1 and so on.
+func (vm *machine) addLayout(t *serialgc.DynamicType) int32 {
+	var members []serialgc.DynamicField[value]
+	for {
+		member, err := serialgc.FieldOf[value](t, strconv.Itoa(len(members)))
+		if err != nil {
+			break
 		}
+		members = append(members, member)
 	}
-	vm.layouts[key] = &layout{t, fields[0], fields[1:]}
-	return vm.layouts[key], nil
+	number := int32(len(vm.layouts))
+	vm.layouts = append(vm.layouts, &layout{t, members[0], members[1:]})
+	vm.layoutNumbers[layoutKey{t.Name(), len(members) - 1}] = number
+	return number
+}
+
+// sampleLayouts returns a blank record of each layout, by which adoptLayouts finds the
+// types in an image: their names are not unique. It may collect.
+func (vm *machine) sampleLayouts() serialgc.Ref[recordArray] {
+	m := vm.m
+	samples := serialgc.Keep(m, recordArrays.New(m, len(vm.layouts)))
+	for i, l := range vm.layouts {
+		recordArrays.SetIn(m, samples, i, l.New(m))
+	}
+	return samples.Pop(m)
+}
+
+func (vm *machine) adoptLayouts(samples serialgc.Ref[recordArray]) {
+	for i := range recordArrays.Len(vm.m, samples) {
+		vm.addLayout(serialgc.TypeOf(vm.m, recordArrays.Get(vm.m, samples, i)))
+	}
+}
+
+// layout returns that of the record type in argument 0.
+func (c call) layout() *layout {
+	return c.layouts[recordTypes.Layout.Get(c.m, recordTypes.Cast(c.m, c.arg(0).Ref()))]
 }
 
 // record says whether argument 1 is of the record type in argument 0.
 func (c call) record() (*layout, serialgc.Ref[serialgc.Object], bool) {
-	l := recordTypes.Get(c.m, recordTypes.Cast(c.m, c.arg(0).Ref()))
+	l := c.layout()
 	r, ok := l.As(c.m, c.arg(1).Ref())
 	return l, r, ok && serialgc.SameValue(c.m, l.descriptor.Get(c.m, r), c.arg(0))
 }
@@ -61,14 +106,16 @@ func (c call) field() (serialgc.DynamicField[value], serialgc.Ref[serialgc.Objec
 func recordPrimitives() []primitive {
 	return []primitive{
 		{"%record-type", 2, 2, func(c call) value {
-			l, err := c.layoutOf(c.nameOf(c.symbol(0)), int(c.integer(1)))
+			number, err := c.layoutNumber(c.nameOf(c.symbol(0)), int(c.integer(1)))
 			if err != nil {
 				c.fail("define-record-type: " + err.Error())
 			}
-			return recordTypes.New(c.m, l).Value()
+			t := recordTypes.New(c.m)
+			recordTypes.Layout.Set(c.m, t, number)
+			return t.Value()
 		}},
 		{"%record", 1, many, func(c call) value {
-			l := recordTypes.Get(c.m, recordTypes.Cast(c.m, c.arg(0).Ref()))
+			l := c.layout()
 			r := l.New(c.m)
 			l.descriptor.Set(c.m, r, c.arg(0))
 			for i, field := range l.fields {

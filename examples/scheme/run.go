@@ -18,7 +18,7 @@ func (vm *machine) run(n int) value {
 
 call: // The procedure is at fp, and its link is in place.
 	if f, ok := closure.As(m, s.Get(fp).Ref()); ok {
-		callee := codes.Get(m, closure.Code.Get(m, f))
+		callee := vm.codes.compiled[codes.Number.Get(m, closure.Code.Get(m, f))]
 		vm.untilPoll--
 		if n != callee.required || callee.variadic || fp+callee.frameSize > s.Len() || vm.untilPoll <= 0 {
 			fp = vm.enter(callee, fp, n)
@@ -199,7 +199,7 @@ execute:
 }
 
 func (vm *machine) codeOf(f value) *code {
-	return codes.Get(vm.m, closure.Code.Get(vm.m, closure.Cast(vm.m, f.Ref())))
+	return vm.codes.compiled[codes.Number.Get(vm.m, closure.Code.Get(vm.m, closure.Cast(vm.m, f.Ref())))]
 }
 
 func (vm *machine) constant(fp int, in *instruction) value {

@@ -43,11 +43,10 @@ type Box struct {
 	Content serialgc.ValueField[Box]
 }
 
-// A Closure is a procedure written in Scheme. Its instructions are Go data behind
-// a handle, so they are let go with the last closure that can run them.
+// A Closure is a procedure written in Scheme.
 type Closure struct {
 	serialgc.Type[Closure]
-	Code            serialgc.RefField[Closure, serialgc.Handle[*code]]
+	Code            serialgc.RefField[Closure, Code]
 	Constants, Free serialgc.RefField[Closure, serialgc.Array[value]]
 }
 
@@ -62,7 +61,6 @@ var (
 	box      = serialgc.Define[Box]()
 	closure  = serialgc.Define[Closure]()
 	multiple = serialgc.Define[Multiple]()
-	codes    = serialgc.DefineHandle[*code]()
 
 	vectors     = serialgc.DefineValueArray()
 	texts       = serialgc.DefineScalarArray[rune]() // Scheme's strings, which are mutable
