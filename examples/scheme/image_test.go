@@ -3,6 +3,8 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -69,6 +71,45 @@ func TestAnImageKeepsWhatTheProgramMade(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestAnImageOpensInAnotherProcess(t *testing.T) {
+	const imageToSave = "SCHEME_TEST_IMAGE"
+	if image := os.Getenv(imageToSave); image != "" {
+		if got := runCommand("(define saved (list floor abs exp))", "--save-image", image); got != (outcome{}) {
+			t.Errorf("saving: %+v", got)
+		}
+		return
+	}
+	image := filepath.Join(t.TempDir(), "saved.image")
+	child := exec.CommandContext(t.Context(), os.Args[0], "-test.timeout=2m", "-test.run=^"+t.Name()+"$")
+	child.Env = append(os.Environ(), imageToSave+"="+image)
+	if output, err := child.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	got := runCommand("(map (lambda (f x) (f x)) saved '(1.5 -2 0.0))", "--image", image)
+	if want := (outcome{0, "(1.0 2 1.0)\n", ""}); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestProgramsPassTheirChecksFromAnImageWithACollectionAtEveryAllocation(t *testing.T) {
+	programs, err := filepath.Glob("testdata/programs/*.scm")
+	if err != nil || len(programs) == 0 {
+		t.Fatalf("no programs: %v", err)
+	}
+	base := imageOf(t, readFile(t, "testdata/check.scm"), "")
+	for _, program := range programs {
+		next := filepath.Join(t.TempDir(), "next.image")
+		got := runCommand("", "-XX:+ZapUnusedHeapArea", "-XX:+ScavengeALot", "-XX:+FullGCALot", "-XX:FullGCALotInterval=13",
+			"--image", base, "--save-image", next, program)
+		if got != (outcome{}) {
+			t.Errorf("%s: got %+v", program, got)
+		}
+		if got := runCommand("(> checks 0)", "--image", next); got != (outcome{0, "#t\n", ""}) {
+			t.Errorf("after %s: got %+v", program, got)
+		}
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/serialgc/serialgc"
 )
@@ -23,6 +24,8 @@ var primitives []primitive
 func init() {
 	primitives = slices.Concat(controlPrimitives(), errorPrimitives(), recordPrimitives(), listPrimitives(),
 		numberPrimitives(), arrayPrimitives(), textPrimitives(), portPrimitives())
+	// Some come out of maps, and an image needs the same numbers in every process.
+	slices.SortFunc(primitives, func(a, b primitive) int { return strings.Compare(a.name, b.name) })
 }
 
 // A call gives a primitive its arguments. They stay in the stack, so after an
