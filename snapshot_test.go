@@ -257,7 +257,7 @@ func TestHeapThatAloneHasADeadBaseLetsItGo(t *testing.T) {
 	h := newTenant(t, s, "-Xmx8m")
 	work := func(m *mutator) {
 		m.SetGlobal("table", anyRef{})
-		makeGarbage(m, 40*mb)
+		makeGarbage(m, 70*mb)
 		m.CollectFull()
 	}
 	do(t, h, work)

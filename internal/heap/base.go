@@ -149,7 +149,7 @@ func (h *Heap) changedBaseBytes() int64 {
 // hasOutgrownBase says whether sharing has stopped paying: half the pages are copies, or the
 // heap's own data is half as large, or nobody shares it and a copy is cheap beside the work done.
 func (h *Heap) hasOutgrownBase() bool {
-	const workShare = 4
+	const workShare = 32 // which keeps the copy under a tenth of the time
 	s, size := h.shared, h.base.used()
 	return s != nil && !s.refused && (2*h.changedBaseBytes() > size || 2*h.lastFull.used > size ||
 		s.users.Load() == 1 && h.totals.Reclaimed > workShare*size)

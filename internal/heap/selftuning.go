@@ -148,7 +148,9 @@ func (s *selfTuning) compact(e *gclog.Event, lastResort bool) {
 	}
 	s.markAndCompact(e, &pass, deadSpace)
 	report.Live = s.tenured.used()
-	s.tuner.Rescanned = s.changedBaseBytes()
+	// A short-lived tenant stays small. One that keeps reading its changed pages, twice in each
+	// collection, comes to have the room that it would if the base were its own.
+	s.tuner.Rescanned = min(s.tuner.Rescanned+2*s.changedBaseBytes(), s.base.used())
 	s.tuner.ObserveFull(&report)
 
 	request := bytesIn(s.request)

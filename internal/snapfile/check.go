@@ -2,12 +2,10 @@ package snapfile
 
 import (
 	"cmp"
-	"math/rand/v2"
 	"runtime"
 	"sync"
 	"unsafe"
 
-	"github.com/serialgc/serialgc/internal/card"
 	"github.com/serialgc/serialgc/internal/heap"
 	"github.com/serialgc/serialgc/internal/mem"
 	"github.com/serialgc/serialgc/internal/object"
@@ -44,57 +42,6 @@ func (o *objects) measure(a heap.Addr) (t *match, words uint64) {
 }
 
 func notAnObject(a heap.Addr) error { return damaged("there is no object at word %d", a) }
-
-// adopt makes the objects of a file, laid out as this program's types are, those of an image.
-func adopt(image *heap.Image, types *matches) error {
-	o := objectsOf(image, types)
-	at, size := image.StartsAt()
-	table := make([]byte, size)
-	if err := o.retype(card.Starts{Entries: unsafe.Pointer(&table[0])}); err != nil {
-		return err
-	}
-	for name, a := range image.Globals {
-		if !o.has(a) {
-			return damaged("the global %q leads to no object", name)
-		}
-	}
-	for id, t := range types.own {
-		if t != nil && t.isInUse {
-			image.InUse = append(image.InUse, object.TypeID(id))
-		}
-	}
-	return cmp.Or(o.checkAll(), image.Pages.WriteAt(table, uint64(at)*object.WordSize))
-}
-
-// retype finds the objects, and gives each the header and the hidden fields of the program's type.
-// It writes only where those differ, so that most pages need not be made writable.
-func (o *objects) retype(starts card.Starts) error {
-	for a := heap.Origin; a < o.top; {
-		t, words := o.measure(a)
-		if words == 0 {
-			return notAnObject(a)
-		}
-		header := o.Header(a)
-		if header.Pristine() != t.Header || header.Hash() == 0 {
-			*header = t.Header.WithHash(cmp.Or(header.Hash(), rand.Uint32()|1))
-		}
-		if t.Header.SmallWords() == 0 && t.Words != 0 && !o.hasHiddenFields(a, t) {
-			return notAnObject(a)
-		}
-		t.isInUse = true
-		o.add(a)
-		starts.Record(a, words)
-		a = a.Plus(words)
-	}
-	return nil
-}
-
-func (o *objects) hasHiddenFields(a heap.Addr, t *match) bool {
-	if t.Header.IsWeak() {
-		return o.Weak(a).Next == 0 && o.Weak(a).Link == 0
-	}
-	return t.Length == 0 || *o.Length(a) == t.Length
-}
 
 // leastShare is the fewest words that are worth a goroutine.
 const leastShare = 1 << 18
@@ -170,6 +117,11 @@ func (c *checker) gather(in object.Slot, r *rule) {
 func (c *checker) settle() {
 	targets := c.targets[:c.count]
 	c.count = 0
+	var bitmapWords [len(c.targets)]uint32
+	for i, target := range targets {
+		bitmapWords[i] = target / 64
+	}
+	mem.Prefetch(unsafe.Pointer(&c.starts[0]), bitmapWords[:len(targets)], 0)
 	mem.Prefetch(c.Base, targets, 0)
 	for i, target := range targets {
 		if !c.has(heap.Addr(target)) {

@@ -8,6 +8,7 @@ import (
 	"hash/crc32"
 	"io"
 	"math"
+	"sync"
 	"time"
 
 	"github.com/serialgc/serialgc/internal/heap"
@@ -39,11 +40,12 @@ func Read(r io.Reader, conventions Conventions) (*heap.Image, error) {
 	for _, g := range contents.Globals {
 		image.Globals[string(g.Name)] = heap.Addr(g.Address)
 	}
-	if err = readObjects(r, image); err == nil && types.migrates {
-		image, err = migrate(image, types)
-	}
-	if err == nil {
-		err = adopt(image, types)
+	if !types.migrates {
+		err = readAndTakeIn(r, image, types)
+	} else if err = readObjects(r, image, func(heap.Addr) {}); err == nil {
+		if image, err = migrate(image, types); err == nil {
+			err = newIntake(image, types).finish(image)
+		}
 	}
 	if err != nil {
 		return nil, errors.Join(err, image.Release())
@@ -98,7 +100,28 @@ func readCatalogue(r io.Reader, head preamble) (c catalogue, _ error) {
 	return c, nil
 }
 
-func readObjects(r io.Reader, image *heap.Image) error {
+// readAndTakeIn has a second goroutine find the objects while the later ones are being read.
+func readAndTakeIn(r io.Reader, image *heap.Image, types *matches) error {
+	const lead = 64 // chunks
+	in, filled := newIntake(image, types), make(chan heap.Addr, lead)
+	var follower sync.WaitGroup
+	follower.Go(func() {
+		for top := range filled {
+			in.advance(top)
+		}
+	})
+	err := func() error {
+		defer follower.Wait()
+		defer close(filled)
+		return readObjects(r, image, func(top heap.Addr) { filled <- top })
+	}()
+	if err != nil {
+		return err
+	}
+	return in.finish(image)
+}
+
+func readObjects(r io.Reader, image *heap.Image, filledTo func(heap.Addr)) error {
 	at, end := uint64(heap.Origin)*object.WordSize, uint64(image.Top)*object.WordSize
 	var sum, stored uint32
 	for buffer := make([]byte, min(chunk, end-at)); at < end; at += chunk {
@@ -110,6 +133,7 @@ func readObjects(r io.Reader, image *heap.Image) error {
 		if err := image.Pages.WriteAt(piece, at); err != nil {
 			return err
 		}
+		filledTo(heap.Addr((at + uint64(len(piece))) / object.WordSize))
 	}
 	if err := binary.Read(r, binary.LittleEndian, &stored); err != nil {
 		return cutShort(err)
