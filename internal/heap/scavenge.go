@@ -111,7 +111,11 @@ func (s *scavenger) scanDirtyCards() {
 	whole := top - top%card.Words
 	s.scanCards(whole, Addr(alignUp(uint64(top), card.Words)), top)
 	s.scanCards(s.tenured.bottom, whole, top)
-	s.takeBaseCards(s.scan)
+	s.takeBaseCards(func(first, start, end Addr) {
+		s.scavenged.cardRuns++
+		s.scavenged.dirtyCards += int64(end-start) / card.Words
+		s.scan(first, start, end)
+	})
 }
 
 func (s *scavenger) scanCards(next, end, top Addr) {

@@ -115,6 +115,7 @@ func (s *selfTuning) afterYoung(e *gclog.Event) {
 		}),
 	}
 	report.Again = max(s.from.used()+s.tenured.used()-report.Tenured-alive, 0)
+	report.Tenured += s.changedBaseBytes() // some of the dirty cards lie there
 	if s.tuner.ObserveYoung(&report); e.PromotionFailed {
 		s.planned = s.tenured.used()
 		return

@@ -60,7 +60,10 @@ func (o *objects) checkAll() error {
 	return cmp.Or(failures...)
 }
 
-// A checker gathers references, so that the cache misses on their targets overlap.
+// near is the distance, in words, within which a target is taken to be in the cache.
+const near = 512
+
+// A checker gathers far references, so that the cache misses on their targets overlap.
 type checker struct {
 	*objects
 	count   int
@@ -108,6 +111,10 @@ func (c *checker) gather(in object.Slot, r *rule) {
 		c.wrong = c.wrong || target != 0
 		return
 	}
+	if target-in.Addr()+near < 2*near {
+		c.wrong = c.wrong || !c.allows(r, target)
+		return
+	}
 	c.targets[c.count], c.rules[c.count] = uint32(target), r
 	if c.count++; c.count == len(c.targets) {
 		c.settle()
@@ -124,13 +131,13 @@ func (c *checker) settle() {
 	mem.Prefetch(unsafe.Pointer(&c.starts[0]), bitmapWords[:len(targets)], 0)
 	mem.Prefetch(c.Base, targets, 0)
 	for i, target := range targets {
-		if !c.has(heap.Addr(target)) {
-			c.wrong = true
-			return
-		}
-		id := c.Header(heap.Addr(target)).Type()
-		c.wrong = c.wrong || id < c.rules[i].least || id > c.rules[i].most
+		c.wrong = c.wrong || !c.allows(c.rules[i], heap.Addr(target))
 	}
+}
+
+// allows takes a target that lies within the image.
+func (c *checker) allows(r *rule, target heap.Addr) bool {
+	return c.has(target) && c.Header(target).Type()-r.least <= r.most-r.least
 }
 
 // isSoundVector leaves the array's type to its rule.
