@@ -99,8 +99,9 @@
 // # Hosting a language
 //
 // A [Value] is a dynamically typed variable, and a [Stack] holds an interpreter's
-// registers. [Heap.DefineType] makes a type at run time, and [Heap.Clone] copies a
-// prepared heap for each script or tenant.
+// registers. [Heap.DefineType] makes a type at run time. [Heap.Snapshot] lets many
+// scripts or tenants share one prepared heap, and [Snapshot.Save] keeps it in a file.
+// [Pack] takes a value from one heap to another.
 //
 // # Seeing what the heap does
 //
