@@ -35,6 +35,8 @@ func Define[T interface{ describes(*T) }]() T {
 			at := unsafe.Add(unsafe.Pointer(&descriptor), field.Offset)
 			if field.Anonymous && field.Type == reflect.TypeFor[Type[T]]() {
 				self = (*Type[T])(at)
+			} else if field.Name == "_" { // a file knows each field by a name of its own
+				l.add(fmt.Sprint("_#", len(l.members)), field.Type, at)
 			} else {
 				l.add(field.Name, field.Type, at)
 			}

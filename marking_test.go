@@ -22,7 +22,7 @@ const marking = "It may collect."
 // A promoted method is listed under every type that has it.
 func markings(t *testing.T) map[string]bool {
 	declared, files := map[string]bool{}, token.NewFileSet()
-	for _, name := range strings.Fields(goTool(t, "list", "-f", `{{join .GoFiles " "}}`, ".")) {
+	for name := range strings.FieldsSeq(goTool(t, "list", "-f", `{{join .GoFiles " "}}`, ".")) {
 		file, err := parser.ParseFile(files, name, nil, parser.ParseComments)
 		succeed(t, err)
 		for _, decl := range file.Decls {
@@ -196,7 +196,7 @@ func (p pool) call(t *testing.T, f reflect.Value) {
 		args = args[:len(args)-1]
 	}
 	for _, result := range f.Call(args) {
-		if h, ok := result.Interface().(*serialgc.Heap); ok && h != nil {
+		if h, ok := reflect.TypeAssert[*serialgc.Heap](result); ok && h != nil {
 			t.Cleanup(func() { succeed(t, h.Close()) })
 		} else if result.Kind() == reflect.Func {
 			p.call(t, result)

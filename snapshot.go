@@ -62,7 +62,8 @@ func (s *Snapshot) use(f func(*heap.Image) error) error {
 
 // New returns a heap that starts with the snapshot's objects, globals, run-time types and
 // handles. [Persistent.In] and [Stack.In] find its other roots. The heap may change any object,
-// and no other heap sees that. Its limit is on top of the snapshot's size.
+// and no other heap sees that. Its limit is on top of the snapshot's size: a heap that changes or
+// drops enough of those objects can come to take that much more memory of its own.
 func (s *Snapshot) New(c Config) (h *Heap, err error) {
 	err = s.use(func(image *heap.Image) error {
 		room := policy.HeapLimit - int64(image.End())*object.WordSize
@@ -104,7 +105,7 @@ func (s *Snapshot) Save(path string) error {
 			return err
 		}
 		return snapfile.Replace(path, func(w io.Writer) error {
-			_, err := snapfile.Write(w, image)
+			_, err := snapfile.Write(w, image, fileConventions)
 			return err
 		})
 	})
@@ -116,7 +117,7 @@ func (s *Snapshot) Save(path string) error {
 func (s *Snapshot) WriteTo(w io.Writer) (n int64, err error) {
 	err = s.use(func(image *heap.Image) error {
 		if err = checkSavable(image); err == nil {
-			n, err = snapfile.Write(w, image)
+			n, err = snapfile.Write(w, image, fileConventions)
 		}
 		return err
 	})
@@ -169,7 +170,7 @@ func LoadSnapshot(path string) (*Snapshot, error) {
 
 // ReadSnapshot is [LoadSnapshot] for any reader. It reads to the snapshot's end, and no further.
 func ReadSnapshot(r io.Reader) (*Snapshot, error) {
-	return newSnapshot(snapfile.Read(r, snapfile.Conventions{
-		Any: object.KeyOf(reflect.TypeFor[Any]()), Object: object.KeyOf(reflect.TypeFor[Object]()),
-	}))
+	return newSnapshot(snapfile.Read(r, fileConventions))
 }
+
+var fileConventions = snapfile.Conventions{Any: object.KeyOf(reflect.TypeFor[Any]()), Object: object.KeyOf(reflect.TypeFor[Object]())}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/serialgc/serialgc"
 	"github.com/serialgc/serialgc/collections"
@@ -266,4 +267,39 @@ func TestHeapThatAloneHasADeadBaseLetsItGo(t *testing.T) {
 	do(t, h, work)
 	equal(t, "base and own bytes", h.Stats().Base+h.Stats().Used(), 0)
 	equal(t, "the limit has grown by the base", h.Stats().MaxHeap >= 8*mb+s.Size(), true)
+}
+
+func TestSoftReferenceInTheBaseKeepsBothItsPromises(t *testing.T) {
+	h := newHeap(t, "-Xmx16m")
+	do(t, h, func(m *mutator) {
+		m.SetGlobal("ballast", byteArray.New(m, 8*mb).Any())
+		m.SetGlobal("soft", softNode.New(m, node.New(m)).Any())
+	})
+	s := snapshotOf(t, h)
+	held := func(m *mutator) nodeRef { return softNode.Get(m, softNode.Cast(m, m.Global("soft"))) }
+	do(t, newTenant(t, s, "-Xmx4m"), func(m *mutator) {
+		l := newList(m, 2200*kb)
+		node.Next.Set(m, held(m), l.head.Pop(m))
+		keepBytes(m, 2200*kb)
+		equal(t, "it was cleared to make room", held(m).IsNil(), true)
+	})
+	tenant := newTenant(t, s, "-Xmx6m -XX:SoftRefLRUPolicyMSPerMB=1")
+	do(t, tenant, func(m *mutator) {
+		m.Blocking(func() { time.Sleep(30 * time.Millisecond) })
+		keepBytes(m, 5*mb)
+		m.CollectFull()
+		held(m)
+		m.CollectFull()
+		equal(t, "base", tenant.Stats().Base, 0)
+		equal(t, "it was cleared though just used", held(m).IsNil(), false)
+	})
+}
+
+func TestScopedRootsCountInASnapshotOfAnyHeap(t *testing.T) {
+	for _, h := range []*serialgc.Heap{newHeap(t, smallest), newTenant(t, snapshotOf(t, newHeap(t, smallest)), smallest)} {
+		do(t, h, func(m *mutator) {
+			keepBytes(m, kb)
+			equal(t, "size", snapshotOf(t, h).Size(), kb)
+		})
+	}
 }

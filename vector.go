@@ -44,7 +44,9 @@ func UnsafeVectorOf[O, E any](array RefField[O, Array[E]], count Field[O, int32]
 	if array.offset != object.WordSize || count.offset != array.offset+object.SlotSize {
 		panic(fmt.Errorf("%w: a vector's array and count must come first in the object; give its type just these two fields", ErrLayout))
 	}
-	object.PublishVector(reflect.TypeFor[O]())
+	if !object.SettleVector(object.KeyOf(reflect.TypeFor[O]()), true) {
+		panic(fmt.Errorf("%w: a snapshot that was loaded has a %v whose count is past its array", ErrLayout, reflect.TypeFor[O]()))
+	}
 	return UnsafeVector[O, E]{defined: math.MaxUint32}
 }
 

@@ -76,7 +76,7 @@ func (s *shapes) shapeOf(t types.Type) *shape {
 	if s.known[t] == nil {
 		s.known[t] = new(shape)
 		parts := []part{{t: types.Unalias(t)}}
-		for i := 0; i < min(len(parts), maxParts); i++ {
+		for i := 0; i < len(parts) && i < maxParts; i++ {
 			parts = append(parts, s.open(s.known[t], parts[i])...)
 		}
 	}

@@ -149,7 +149,7 @@ func openImage(path string, config serialgc.Config) (*serialgc.Heap, error) {
 }
 
 // resumeMachine is newMachine for a heap from openImage.
-func resumeMachine(m *serialgc.Mutator, world console) (*machine, error) {
+func resumeMachine(m *serialgc.Mutator, world console) (*machine, error) { //nolint:unparam // it stands in for newMachine
 	vm := blankMachine(m)
 	image := images.Cast(m, m.Global(imageGlobal))
 	vm.symbols.byName = serialgc.Keep(m, images.Symbols.Get(m, image))

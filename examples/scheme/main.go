@@ -68,7 +68,7 @@ func interpret(args []string, world console) error {
 		if err != nil {
 			return err
 		}
-		defer source.Close()
+		defer source.Close() //nolint:errcheck // it is only read
 		run = func(vm *machine) error { return vm.load(o.program, source, false) }
 	}
 	return withMachine(config, o.image, world, func(vm *machine) error {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/serialgc/serialgc/internal/card"
 	"github.com/serialgc/serialgc/internal/mem"
+	"github.com/serialgc/serialgc/internal/object"
 )
 
 // The base is the objects of an image, mapped copy-on-write below tenured. They count as alive,
@@ -105,15 +106,15 @@ func (k *marker) markFromBase() {
 
 // releaseFromDeadBase follows a last resort that has failed. If the base may be to blame, it
 // traces that too, and clears the dead base objects' references to the heap's own. It says whether
-// there were any. It writes only to pages that have changed already.
+// there were any, and then also clears the soft references to dead base objects.
 func (h *Heap) releaseFromDeadBase() (released bool) {
 	const blameShare = 16
 	if h.shared == nil || bytesIn(h.shared.keptAlive) < h.policy.Geometry.MaxHeap/blameShare {
 		return false
 	}
-	// Weak references count as strong, since one to a base object is never cleared.
+	// Other weak references count as strong, since one to a base object is not cleared.
 	seen := newAddrSet(&h.arena)
-	var pending []uint32
+	var pending, softs []uint32
 	reach := func(a Addr) Addr {
 		if a != 0 && !seen.has(a) {
 			seen.add(a)
@@ -125,6 +126,10 @@ func (h *Heap) releaseFromDeadBase() (released bool) {
 		a := Addr(pending[len(pending)-1])
 		pending = pending[:len(pending)-1]
 		header := *h.memory.Header(a)
+		if header.IsSoft() {
+			softs = append(softs, uint32(a))
+			continue
+		}
 		for _, in, last := h.memory.Shape(a); in < last; in += header.Stride() {
 			reach(h.memory.Target(header, in))
 		}
@@ -135,6 +140,11 @@ func (h *Heap) releaseFromDeadBase() (released bool) {
 			released = true
 		}
 	})
+	for _, a := range softs {
+		if soft := h.memory.Weak(Addr(a)); released && soft.Key != 0 && !seen.has(Addr(soft.Key)) {
+			*soft = object.Weak{}
+		}
+	}
 	return released
 }
 
@@ -187,6 +197,7 @@ func (h *Heap) annexBase() {
 	g.MaxHeap, g.TenuredMax = g.MaxHeap+size, g.TenuredMax+size
 	h.tenured.bottom, h.base, h.shared = origin, emptySpace(origin, 0), nil
 	h.sizing.annex(size)
+	h.annexedAt = h.SoftClock
 }
 
 // A holding is what a heap must give back, whether it is closed or dropped.

@@ -33,7 +33,7 @@ func (m *Mutator) Clone(listener Listener) (clone *Heap, err error) {
 
 // twin returns a heap with the same policy and spaces, and no memory yet.
 func (h *Heap) twin(listener Listener) *Heap {
-	twin := &Heap{policy: h.policy, listener: listener, dump: h.dump, directEnd: h.directEnd}
+	twin := &Heap{policy: h.policy, listener: listener, dump: h.dump, directEnd: h.directEnd, SoftClock: h.SoftClock, annexedAt: h.annexedAt}
 	twin.sizing, twin.partition, twin.limit = h.sizing.cloneFor(twin), h.partition, h.limit
 	return twin
 }

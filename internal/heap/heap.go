@@ -104,6 +104,8 @@ type Heap struct {
 	// It changes only in a pause, so mutators may read it.
 	SoftClock uint64
 	softEpoch time.Time
+	// annexedAt stands in for the last use of the soft references of a former base, which record none.
+	annexedAt uint64
 	// clearAllSoft holds for a collection that is the last hope.
 	clearAllSoft bool
 	// Buffers are cut from tenured while its top is below directEnd.

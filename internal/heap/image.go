@@ -114,9 +114,17 @@ func (h *Heap) exportPacked() (*Image, error) {
 	for a := range h.attached.cleaners.all {
 		scratch.attached.cleaners.add(scratch, a.holder, a.item) // nothing runs those that it finds dead
 	}
+	scoped := new(Stack)
+	Inspection{h: h}.Roots(func(kind RootKind, a Addr) {
+		if kind == ScopedKind {
+			scoped.slots = append(scoped.slots, a)
+		}
+	})
+	scratch.stacks = append(scratch.stacks, scoped)
 	scratch.lastFull, scratch.boundary = h.lastFull, scratch.youngEnd()
 	scratch.widen(&scratch.tenured, scratch.boundary)
 	scratch.markAndCompact(new(gclog.Event), new(compaction), 0)
+	scratch.stacks = scratch.stacks[:len(scratch.stacks)-1]
 	image, err := scratch.export()
 	return image, errors.Join(err, scratch.region.Release())
 }

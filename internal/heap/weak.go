@@ -117,5 +117,5 @@ func (w *weakObjects) prefetch(memory object.Memory, withKeys bool) {
 
 // clearsSoft says whether a soft reference last used at the given time may go.
 func (h *Heap) clearsSoft(lastUse uint64) bool {
-	return h.clearAllSoft || h.policy.ClearsSoftReference(int64(h.SoftClock-lastUse), h.lastFull.used)
+	return h.clearAllSoft || h.policy.ClearsSoftReference(int64(h.SoftClock-max(lastUse, h.annexedAt)), h.lastFull.used)
 }

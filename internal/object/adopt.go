@@ -8,9 +8,17 @@ import (
 // WithType returns h with another type, which must have the same layout.
 func (h Header) WithType(id TypeID) Header { return h ^ Header(h.Type()^id)<<typeShift }
 
-// HoldsSame says whether two members are of one Go type, as far as that is known.
+// HoldsSame says whether two members are of one Go type.
 func (m Member) HoldsSame(other Member) bool {
-	return m.Field == other.Field && m.Holds == other.Holds && (m.GoType == nil || other.GoType == nil || m.GoType == other.GoType)
+	switch {
+	case m.Field != other.Field || m.Holds != other.Holds:
+		return false
+	case m.GoType == nil && other.GoType != nil:
+		return ownsKey(other.GoType)
+	case m.GoType != nil && other.GoType == nil:
+		return ownsKey(m.GoType)
+	}
+	return m.GoType == other.GoType
 }
 
 // Adopt returns the type that stands here for a local type of any heap: t itself,

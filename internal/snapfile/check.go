@@ -77,6 +77,7 @@ func (c *checker) check(a, end heap.Addr) error {
 	for a < end && !c.has(a) {
 		a++
 	}
+	isPlain := map[*match]bool{}
 	for a < end && !c.wrong {
 		t := c.own[c.Header(a).Type()]
 		words := t.Words
@@ -90,8 +91,11 @@ func (c *checker) check(a, end heap.Addr) error {
 				c.gather(in, &t.slots[0])
 			}
 		}
-		if t.isVector && !c.isSoundVector(a) {
-			return damaged("a %s is longer than its array", t.Name)
+		if t.mayBeVector && !isPlain[t] && !c.isSoundVector(a) {
+			if object.SettleVector(t.Key, false) {
+				return damaged("a %s is longer than its array", t.Name)
+			}
+			isPlain[t] = true
 		}
 		a = a.Plus(words)
 	}

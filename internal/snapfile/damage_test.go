@@ -142,3 +142,13 @@ func TestRandomDamageBehindMatchingChecksumsCrashesNothing(t *testing.T) {
 		t.Errorf("%d of %d files opened, so the damage tests little", opened, trials)
 	}
 }
+
+func TestCatalogueCannotMultiplyItsSize(t *testing.T) {
+	const field = `{"name":"a","kind":"int64","holds":"int64","offset":0}`
+	for words, catalogue := range map[string]string{
+		"incomplete":                 `{"types":[` + strings.Repeat("{},", 1000) + `{}]}`,
+		"not one that an object can": `{"types":[{"id":16384,"name":"t","words":1,"fields":[` + field + "," + field + `]}]}`,
+	} {
+		wantRefusal(t, open(join([]byte(catalogue), nil), ignore), words)
+	}
+}

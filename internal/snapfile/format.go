@@ -6,6 +6,8 @@
 package snapfile
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -49,9 +51,9 @@ type preamble struct {
 
 // A catalogue is all but the objects.
 type catalogue struct {
-	Types     []storedType `json:"types"`
-	Globals   []global     `json:"globals"`
-	SoftClock uint64       `json:"soft_clock_ms"`
+	Types     list[storedType] `json:"types"`
+	Globals   list[global]     `json:"globals"`
+	SoftClock uint64           `json:"soft_clock_ms"`
 }
 
 type global struct {
@@ -62,9 +64,9 @@ type global struct {
 type storedType struct {
 	ID object.TypeID `json:"id"`
 	// Name is the key, or the name of a run-time type.
-	Name   text    `json:"name"`
-	Words  uint32  `json:"words"`
-	Fields []field `json:"fields"`
+	Name   text        `json:"name"`
+	Words  uint32      `json:"words"`
+	Fields list[field] `json:"fields"`
 }
 
 type field struct {
@@ -72,6 +74,25 @@ type field struct {
 	Kind   string `json:"kind"`
 	Holds  text   `json:"holds"`
 	Offset uint32 `json:"offset"`
+}
+
+// A list refuses an element that is too short to be real, so that it takes no more than a few
+// times the memory of its text.
+type list[T any] []T
+
+func (l *list[T]) UnmarshalJSON(data []byte) error {
+	const shortest = 16
+	elements := json.NewDecoder(bytes.NewReader(data))
+	_, err := elements.Token()
+	for err == nil && elements.More() {
+		var element T
+		start := elements.InputOffset()
+		if err = elements.Decode(&element); err == nil && elements.InputOffset()-start < shortest {
+			err = errors.New("an entry is incomplete")
+		}
+		*l = append(*l, element)
+	}
+	return err
 }
 
 // text is a string of any bytes, which JSON's own are not.

@@ -81,3 +81,13 @@ func TestSaveThatIsKilledLeavesAWholeFile(t *testing.T) {
 		wantEverything(t, must(os.ReadFile(path)))
 	}
 }
+
+func TestSaveFollowsALinkToAFileThatIsNotThereYet(t *testing.T) {
+	directory := t.TempDir()
+	if err := os.Symlink("target.heap", filepath.Join(directory, "link")); err != nil {
+		t.Skip(err)
+	}
+	s := must(gc.ReadSnapshot(bytes.NewReader(fileOf(t, buildEverything))))
+	must(0, errors.Join(s.Save(filepath.Join(directory, "link")), s.Close()))
+	wantEverything(t, must(os.ReadFile(filepath.Join(directory, "target.heap"))))
+}

@@ -1,6 +1,8 @@
 package snapfile
 
 import (
+	"slices"
+
 	"github.com/serialgc/serialgc/internal/object"
 )
 
@@ -12,8 +14,8 @@ type match struct {
 	// moves take a struct's fields from the file's layout to the program's.
 	moves []move
 	// slots has a rule for each reference of a struct, or one for all those of an array.
-	slots             []rule
-	isVector, isInUse bool
+	slots                []rule
+	mayBeVector, isInUse bool
 }
 
 type move struct{ from, to, size uint64 }
@@ -46,7 +48,7 @@ func matchTypes(all []storedType, conventions Conventions) (*matches, error) {
 		if stored.ID >= object.TypeIDs || m.stored[stored.ID] != nil || m.own[t.Header.Type()] != nil {
 			return nil, damaged("it lists the type %q twice", stored.Name)
 		}
-		found := &match{Type: t, storedWords: uint64(stored.Words), isVector: t.IsVector()}
+		found := &match{Type: t, storedWords: uint64(stored.Words), mayBeVector: mayBeVector(t)}
 		if err := m.compare(found, stored, conventions); err != nil {
 			return nil, err
 		}
@@ -56,12 +58,22 @@ func matchTypes(all []storedType, conventions Conventions) (*matches, error) {
 	return m, nil
 }
 
+// mayBeVector goes by the layout, since a program may declare a vector after loading.
+func mayBeVector(t *object.Type) bool {
+	has := func(kind string, offset uint32) bool {
+		return slices.ContainsFunc(t.Members, func(m object.Member) bool { return fieldOf(m).Kind == kind && fieldOf(m).Offset == offset })
+	}
+	return t.Key != "" && has("ref", object.WordSize) && has("int32", object.WordSize+object.SlotSize)
+}
+
 // find returns the program's type of that name, or defines a run-time type again.
 func (m *matches) find(stored storedType) (*object.Type, error) {
 	var members []object.Member
+	var size uint64 // bounds how much larger than the file the objects can become
 	for _, f := range stored.Fields {
 		member, known := kinds[f.Kind]
-		if !known || uint64(f.Offset)+member.Size > max(uint64(stored.Words), 1)*object.WordSize {
+		size += member.Size
+		if !known || max(size, uint64(f.Offset)+member.Size) > max(uint64(stored.Words), 1)*object.WordSize {
 			return nil, damaged("the field %q of %q is not one that an object can have", f.Name, stored.Name)
 		}
 		member.Name, member.Holds = string(f.Name), string(f.Holds)
@@ -132,4 +144,8 @@ func (t *match) makeRules(conventions Conventions) {
 		}
 		t.slots = append(t.slots, r)
 	}
+}
+
+func ambiguous(key string) error {
+	return refuse("the program has several types named %s; declare them outside functions, with names of their own", key)
 }

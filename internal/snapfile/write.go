@@ -14,8 +14,8 @@ import (
 )
 
 // Write writes an image that has no handles.
-func Write(w io.Writer, image *heap.Image) (written int64, err error) {
-	contents, err := catalogueOf(image)
+func Write(w io.Writer, image *heap.Image, conventions Conventions) (written int64, err error) {
+	contents, err := catalogueOf(image, conventions)
 	if err != nil {
 		return 0, err
 	}
@@ -54,7 +54,7 @@ func (p preamble) checksum() uint32 {
 	return crc32.Checksum(data[:len(data)-crc32.Size], castagnoli)
 }
 
-func catalogueOf(image *heap.Image) ([]byte, error) {
+func catalogueOf(image *heap.Image, conventions Conventions) ([]byte, error) {
 	c := catalogue{SoftClock: image.SoftClock}
 	add := func(t *object.Type, name string) {
 		stored := storedType{ID: t.Header.Type(), Name: text(name), Words: uint32(t.Words)}
@@ -64,9 +64,7 @@ func catalogueOf(image *heap.Image) ([]byte, error) {
 		c.Types = append(c.Types, stored)
 	}
 	for _, id := range image.InUse {
-		if t := object.Lookup(id); t != nil && len(object.Published(t.Key)) > 1 {
-			return nil, ambiguous(t.Key)
-		} else if t != nil {
+		if t := object.Lookup(id); t != nil {
 			add(t, t.Key)
 		}
 	}
@@ -76,13 +74,13 @@ func catalogueOf(image *heap.Image) ([]byte, error) {
 	for _, name := range slices.Sorted(maps.Keys(image.Globals)) {
 		c.Globals = append(c.Globals, global{text(name), uint32(image.Globals[name])})
 	}
+	// A file that this very program could not read must not replace one that it can.
+	if _, err := matchTypes(c.Types, conventions); err != nil {
+		return nil, err
+	}
 	contents, err := json.Marshal(c)
 	if len(contents) > maxCatalogue {
 		return nil, refuse("the names of the globals and types take over %d MB; keep the objects in a Map", maxCatalogue>>20)
 	}
 	return contents, err
-}
-
-func ambiguous(key string) error {
-	return refuse("the program has several types named %s; declare them outside functions, with names of their own", key)
 }
