@@ -8,6 +8,24 @@ const (
 )
 
 var mutations = []mutation{
+	// The shared base. Its test runs under both policies.
+	{
+		name: "no barrier for an old object in the base", test: "TestTenantMirrorsAGraphOfGoObjects",
+		file: "barrier.go", old: "m.isYoung(target) || m.inBase(slot)", new: "m.isYoung(target)",
+	},
+	{
+		name: "a young collection skips the base", test: "TestTenantMirrorsAGraphOfGoObjects",
+		file: "internal/heap/scavenge.go", old: "s.scan(first, start, end)", new: "_ = first",
+	},
+	{
+		name: "marking skips the base", test: "TestTenantMirrorsAGraphOfGoObjects",
+		file: "internal/heap/mark.go", old: "k.markFromBase()", new: "",
+	},
+	{
+		name: "compaction skips the base", test: "TestTenantMirrorsAGraphOfGoObjects",
+		file: "internal/heap/compact.go", old: "c.store(in, relocate(c.memory.Load(in)))", new: "",
+	},
+
 	// The write barrier.
 	{
 		name: "no barrier on a field", test: "TestEveryKindOfStoreRunsTheBarrier", tunedTest: tunedStores,
