@@ -11,7 +11,8 @@ var mutations = []mutation{
 	// The shared base. Its test runs under both policies.
 	{
 		name: "no barrier for an old object in the base", test: "TestTenantMirrorsAGraphOfGoObjects",
-		file: "barrier.go", old: "m.isYoung(target) || m.inBase(slot)", new: "m.isYoung(target)",
+		file: "barrier.go", old: "m.core.Cards.Dirty(heap.Addr(m.offsetOf(slot) / object.WordSize))",
+		new: "if m.isYoung(target) { m.core.Cards.Dirty(heap.Addr(m.offsetOf(slot) / object.WordSize)) }",
 	},
 	{
 		name: "a young collection skips the base", test: "TestTenantMirrorsAGraphOfGoObjects",
@@ -171,7 +172,7 @@ var mutations = []mutation{
 	},
 	{
 		name: "a soft reference is never cleared for room", test: "TestSoftReferenceInUseGivesWayToALargeObject", tunedTest: tunedModel,
-		file: "internal/heap/weak.go", old: "return h.clearAllSoft || h.policy.ClearsSoftReference(int64(h.SoftClock-lastUse), h.lastFull.used)", new: "return h.policy.ClearsSoftReference(int64(h.SoftClock-lastUse), h.lastFull.used)",
+		file: "internal/heap/weak.go", old: "return h.clearAllSoft || h.policy.ClearsSoftReference(int64(h.SoftClock-max(lastUse, h.annexedAt)), h.lastFull.used)", new: "return h.policy.ClearsSoftReference(int64(h.SoftClock-lastUse), h.lastFull.used)",
 	},
 	{
 		name: "an ephemeron does not wait for its key", test: "TestLongChainOfEphemeronsLivesAndDiesWithItsFirstKey", tunedTest: tunedModel,
