@@ -45,6 +45,7 @@ func install(t *testing.T) (bin string) {
 func newDesk(t *testing.T, bin string) desk {
 	d := desk{t.TempDir(), bin}
 	write(t, d.dir, "prog.scm", blocks(t, "docs/embedding.md", "scheme")[0])
+	write(t, d.dir, "lib.scm", "(define (twice x) (* 2 x))\n")
 	write(t, d.dir, "start.sh", "#!/bin/sh\nexec serialgc run binarytrees 14\n")
 	d.writeProfile(t)
 	d.run(t, `for name in h2 rhino; do gzip -dc "$CHECKOUT/internal/tune/testdata/$name.log.gz" >$name.log; done`)
