@@ -89,6 +89,7 @@ func TestCleanerRunsOutsideThePauseAndMayCollect(t *testing.T) {
 		m.CollectFull()
 		close(resumed)
 		m.AwaitCleaners()
+		m.AwaitCleaners() // for the one that became due meanwhile
 		equal(t, "runs", runs, 2)
 	})
 }

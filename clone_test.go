@@ -109,6 +109,7 @@ func TestCloneSharesGoValuesAndLeavesCleanersBehind(t *testing.T) {
 }
 
 func TestCloneOfAHeapThatHasGrownFullOrShrunkIsSound(t *testing.T) {
+	skipUnderRaceDetector(t)
 	inHeap(t, "-Xms2m -Xmx12m -XX:-ShrinkHeapInSteps", func(h *serialgc.Heap, m *mutator) {
 		l := fillHeap(t, m)
 		for range 2 {

@@ -93,6 +93,7 @@ func (k *task) check(t *testing.T, m *mutator) {
 
 // The heap is filled, and then gets one word more of room for each attempt.
 func TestEachAllocationMayFailInTurn(t *testing.T) {
+	skipUnderRaceDetector(t)
 	underBothPolicies(t, smallest+" -XX:-UseGCOverheadLimit", func(t *testing.T, _ *serialgc.Heap, m *mutator) {
 		const spareWords = 100
 		k, spare := newTask(m), serialgc.Keep(m, anyArray.New(m, spareWords))

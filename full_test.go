@@ -139,6 +139,7 @@ func TestDisableExplicitGCIgnoresRequestsForAFullCollection(t *testing.T) {
 }
 
 func TestHeapGrowsWithItsContentsAndShrinksBack(t *testing.T) {
+	skipUnderRaceDetector(t)
 	inHeap(t, "-XX:+UseSerialGC -Xms4m -Xmx96m", func(h *serialgc.Heap, m *mutator) {
 		initial := h.Stats()
 		for range 2 {

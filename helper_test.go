@@ -239,9 +239,9 @@ func goTool(t *testing.T, args ...string) string {
 	return string(output)
 }
 
-// skipUnderRaceDetector is for long tests on one goroutine, in which it could find nothing.
+// skipUnderRaceDetector is for long tests whose subject is not concurrency.
 func skipUnderRaceDetector(t *testing.T) {
 	if underRaceDetector {
-		t.Skip("slow under the race detector, and has only one goroutine")
+		t.Skip("slow under the race detector, and not about concurrency")
 	}
 }

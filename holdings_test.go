@@ -57,6 +57,7 @@ func crowd(t *testing.T, h *serialgc.Heap, goroutines int) {
 }
 
 func TestWhatIsStoppedReleasedOrIdleGivesItsMemoryBack(t *testing.T) {
+	skipUnderRaceDetector(t)
 	const n = 200_000
 	repeat := func(add func(*mutator) (remove func())) func(*serialgc.Heap) {
 		return func(h *serialgc.Heap) {

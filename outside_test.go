@@ -32,6 +32,7 @@ func goHeapBytes() int64 {
 }
 
 func TestDeadHandlesDoNotPileUpInEitherGeneration(t *testing.T) {
+	skipUnderRaceDetector(t)
 	const made, most = 6000, 2000
 	for _, tenured := range []bool{false, true} {
 		t.Run(fmt.Sprint("tenured=", tenured), func(t *testing.T) {
@@ -163,6 +164,7 @@ func TestAwaitCleanersIgnoresThoseThatBecomeDueLater(t *testing.T) {
 }
 
 func TestChargesCountAgainstTheLimitWhileTheirObjectsLive(t *testing.T) {
+	skipUnderRaceDetector(t)
 	underBothPolicies(t, "-Xmx16m", func(t *testing.T, h *serialgc.Heap, m *mutator) {
 		charged := func() nodeRef { return serialgc.Charge(m, newNode(m, 7), mb) }
 		for range 1000 {

@@ -73,6 +73,7 @@ var combWidths = map[string]int{"narrow": 120, "wide": 250}
 func liveBytes(h *serialgc.Heap) int64 { return h.Stats().Used() + h.Stats().To.Used }
 
 func TestYoungCollectionSurvivesStackOverflow(t *testing.T) {
+	skipUnderRaceDetector(t)
 	for _, tc := range []struct{ name, flags, collections string }{
 		{"copying to a survivor", "-Xmn7680k -XX:SurvivorRatio=1", "1 young, 0 full"},
 		{"promoting", "-Xmn4m -XX:+AlwaysTenure", "1 young, 0 full"},
@@ -139,6 +140,7 @@ func TestFullCollectionSurvivesStackOverflow(t *testing.T) {
 
 // Objects that overflow may have more references than the stack has room for.
 func TestFullCollectionSurvivesOverflowInABushyGraph(t *testing.T) {
+	skipUnderRaceDetector(t)
 	const width, fan = 120, 120
 	// Some of these combs end, in a tree, just as the stack fills.
 	for leaves := 30_000; leaves < 100_000; leaves += 5000 {
@@ -163,6 +165,7 @@ func TestFullCollectionSurvivesOverflowInABushyGraph(t *testing.T) {
 // The loops for structs check for room once for a whole batch. A random mesh of the
 // structs with the most slots fills the smallest stack, of 4,200 slots.
 func TestSmallestHeapSurvivesOverflowInAMeshOfStructs(t *testing.T) {
+	skipUnderRaceDetector(t)
 	const width = 31
 	for _, tc := range []struct {
 		name, flags, collections string

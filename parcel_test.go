@@ -119,6 +119,7 @@ func TestPackRefusesAStaleRef(t *testing.T) {
 }
 
 func TestDeepParcelFitsWhereEdenIsTooSmallAndFailsCleanlyWhereNothingIs(t *testing.T) {
+	skipUnderRaceDetector(t)
 	const size = 8 * mb
 	p := packed(t, roomy, func(m *mutator) nodeRef { return newList(m, size).head.Get(m) })
 	equal(t, "size", p.Size(), size/node.Size()*node.Size())

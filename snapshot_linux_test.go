@@ -17,6 +17,7 @@ import (
 var tenantMapping = regexp.MustCompile(`(?s) rw-p [^\n]*memfd:serialgc-snapshot.*?Rss: +(\d+) kB.*?Anonymous: +(\d+) kB`)
 
 func TestCollectionsNeitherReadNorChangeTheRestOfTheBase(t *testing.T) {
+	skipUnderRaceDetector(t)
 	const nodes = 1_000_000
 	do(t, newTenant(t, tableSnapshot(t, nodes), smallest), func(m *mutator) {
 		own := newNode(m, 1)

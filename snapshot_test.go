@@ -81,6 +81,7 @@ func TestTenantsSeeOnlyTheirOwnChanges(t *testing.T) {
 // Each kind of store puts young and tenured objects in the base, through every kind of collection.
 // The larger ranges change so much of it that the heap takes it over.
 func TestTenantMirrorsAGraphOfGoObjects(t *testing.T) {
+	skipUnderRaceDetector(t)
 	const nodes, turns = 40_000, 30_000
 	s := tableSnapshot(t, nodes)
 	for _, flags := range []string{selfTuning, classic, classic + " -XX:+KeepYoungOnFullGC -XX:MaxTenuringThreshold=1",
@@ -216,6 +217,7 @@ func TestInspectionCoversTheBase(t *testing.T) {
 }
 
 func TestTenantHasItsOwnLimitAndKeepsSharingWhenItRunsOut(t *testing.T) {
+	skipUnderRaceDetector(t)
 	s := tableSnapshot(t, 500_000)
 	for _, flags := range []string{selfTuning, classic} {
 		h := newTenant(t, s, smallest+" "+flags)
@@ -234,6 +236,7 @@ func TestTenantHasItsOwnLimitAndKeepsSharingWhenItRunsOut(t *testing.T) {
 
 // The queue's first node is in the base and soon dead, and every later node follows from it.
 func TestDeadBaseObjectDoesNotKeepATenantsGarbageForEver(t *testing.T) {
+	skipUnderRaceDetector(t)
 	s := tableSnapshot(t, 500_000)
 	for _, flags := range []string{selfTuning, classic} {
 		h := newTenant(t, s, smallest+" "+flags)

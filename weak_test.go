@@ -166,6 +166,7 @@ func newWeakTable(m *mutator, keys int) (table, live serialgc.Root[serialgc.Arra
 }
 
 func TestWeakObjectsMeetTheirFateInTroubledCollections(t *testing.T) {
+	skipUnderRaceDetector(t)
 	const keys, width = 1000, 120
 	for _, tc := range []struct {
 		name, flags string
