@@ -33,11 +33,12 @@ func Define[T interface{ describes(*T) }]() T {
 		var self *Type[T]
 		for field := range l.owner.Fields() {
 			at := unsafe.Add(unsafe.Pointer(&descriptor), field.Offset)
-			if field.Anonymous && field.Type == reflect.TypeFor[Type[T]]() {
+			switch {
+			case field.Anonymous && field.Type == reflect.TypeFor[Type[T]]():
 				self = (*Type[T])(at)
-			} else if field.Name == "_" { // a file knows each field by a name of its own
+			case field.Name == "_": // a file knows each field by a name of its own
 				l.add(fmt.Sprint("_#", len(l.members)), field.Type, at)
-			} else {
+			default:
 				l.add(field.Name, field.Type, at)
 			}
 		}
