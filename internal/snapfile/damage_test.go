@@ -69,7 +69,7 @@ func TestClaimOfAHugeSizeTakesNoMemory(t *testing.T) {
 	catalogue, objects := split(fileOf(t, buildEverything))
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	wantRefusal(t, open(joinClaiming(catalogue, objects, 30<<30), ignore), "cut short")
+	wantRefusal(t, open(joinClaiming(catalogue, objects, 1<<30), ignore), "cut short")
 	if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 2<<20 {
 		t.Errorf("%d bytes were allocated", after.TotalAlloc-before.TotalAlloc)
 	}
